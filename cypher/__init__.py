@@ -1,0 +1,1 @@
+"""Cypher text: the schema, the queries that sensegraph runs, and the query library."""

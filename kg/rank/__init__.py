@@ -1,0 +1,1 @@
+"""Personalized PageRank over arrays: exact and local."""

@@ -1,0 +1,35 @@
+"""Where things are kept, and which Neo4j to use."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With no `neo4j_uri`, sensegraph runs its own server under `home`."""
+
+    home: Path
+    cache: Path
+    neo4j_uri: str | None = None
+    neo4j_username: str = "neo4j"
+    neo4j_password: str | None = field(default=None, repr=False)
+    neo4j_database: str | None = None
+
+    @classmethod
+    def from_env(cls) -> "Settings":
+        env = os.environ.get
+        return cls(
+            home=_folder(env("KG_HOME") or platformdirs.user_data_dir("sensegraph", appauthor=False)),
+            cache=_folder(env("KG_CACHE") or platformdirs.user_cache_dir("sensegraph", appauthor=False)),
+            neo4j_uri=env("NEO4J_URI") or None,
+            neo4j_username=env("NEO4J_USERNAME") or "neo4j",
+            neo4j_password=env("NEO4J_PASSWORD") or None,
+            neo4j_database=env("NEO4J_DATABASE") or None,
+        )
+
+
+def _folder(name: str) -> Path:
+    return Path(os.path.expanduser(name)).absolute()  # noqa: PTH111 - Path.expanduser fails with no home

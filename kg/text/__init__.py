@@ -1,0 +1,1 @@
+"""Raw text to sentences, tokens, parts of speech, lemmas and multiwords."""

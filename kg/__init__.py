@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from kg.graph.client import Client
     from kg.settings import Settings
     from kg.spans import Candidate, Sense, Span
-    from kg.wsd.tagger import Tagger
+    from kg.tagger import Tagger
 
 __version__ = "0.1.0"
 __all__ = ["Candidate", "Client", "KgError", "Sense", "Settings", "Span", "Tagger"]
@@ -21,7 +21,7 @@ _HOMES = {
     "Sense": "kg.spans",
     "Settings": "kg.settings",
     "Span": "kg.spans",
-    "Tagger": "kg.wsd.tagger",
+    "Tagger": "kg.tagger",
 }
 
 # A wheel holds `cypher` and `spiders` inside this package; a checkout holds them beside it.

@@ -9,7 +9,10 @@ import platformdirs
 
 @dataclass(frozen=True)
 class Settings:
-    """With no `neo4j_uri`, sensegraph runs its own server under `home`."""
+    """With no `neo4j_uri`, sensegraph runs its own server under `home`.
+
+    `default_sources` are loaded into a new store by the first command that needs one.
+    """
 
     home: Path
     cache: Path
@@ -17,6 +20,7 @@ class Settings:
     neo4j_username: str = "neo4j"
     neo4j_password: str | None = field(default=None, repr=False)
     neo4j_database: str | None = None
+    default_sources: tuple[str, ...] = ("wordnet", "semcor")
 
     @classmethod
     def from_env(cls) -> "Settings":
@@ -28,6 +32,7 @@ class Settings:
             neo4j_username=env("NEO4J_USERNAME") or "neo4j",
             neo4j_password=env("NEO4J_PASSWORD") or None,
             neo4j_database=env("NEO4J_DATABASE") or None,
+            default_sources=tuple(env("KG_DEFAULT_SOURCES", "wordnet,semcor").replace(",", " ").split()),
         )
 
 

@@ -1,0 +1,78 @@
+"""Every kind of source, described once. A kind's reader is the module `kg.sources.<kind>`."""
+
+from dataclasses import dataclass
+
+from kg.records import Source
+
+WORDNET_ID = "wn30"
+_WORDNET_LICENCE = "WordNet 3.0 licence (Princeton University)"
+_WIKIMEDIA_LICENCE = "CC BY-SA 4.0"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`source` holds the defaults, which a reader refines from the file.
+
+    A `built_in` kind needs no path. A `vast` one covers only the graph's words unless told otherwise.
+    """
+
+    source: Source
+    reads: str
+    built_in: bool = False
+    vast: bool = False
+
+
+KINDS = {
+    kind.source.kind: kind
+    for kind in (
+        Kind(
+            Source(
+                WORDNET_ID, "WordNet", "wordnet", "3.0", _WORDNET_LICENCE, "https://wordnet.princeton.edu"
+            ),
+            "WordNet 3.0, from NLTK's data",
+            built_in=True,
+        ),
+        Kind(
+            Source(
+                "semcor",
+                "SemCor",
+                "semcor",
+                "3.0",
+                "SemCor licence (Princeton University)",
+                "https://web.eecs.umich.edu/~mihalcea/downloads.html",
+                role="corpus",
+            ),
+            "SemCor 3.0, from NLTK's data",
+            built_in=True,
+        ),
+        Kind(
+            Source(
+                "wiktionary", "Wiktionary", "wiktionary", "", _WIKIMEDIA_LICENCE, "https://en.wiktionary.org"
+            ),
+            "an XML dump, or wiktextract JSON Lines",
+            vast=True,
+        ),
+        Kind(
+            Source(
+                "wikipedia",
+                "Wikipedia",
+                "wikipedia",
+                licence=_WIKIMEDIA_LICENCE,
+                url="https://en.wikipedia.org",
+                ordered=False,
+            ),
+            "first sentences from an XML dump",
+            vast=True,
+        ),
+        Kind(
+            Source(
+                "macmillan",
+                "Macmillan Dictionary",
+                "macmillan",
+                licence="proprietary (Macmillan Education)",
+                url="https://www.macmillandictionary.com",
+            ),
+            "a folder of saved pages",
+        ),
+    )
+}

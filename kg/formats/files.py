@@ -1,0 +1,189 @@
+"""Opening users' files, plain or compressed, within limits; and replacing a file whole or not at all."""
+
+import io
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, BinaryIO, TextIO
+
+from kg.errors import InputError, LimitError
+
+StrPath = str | os.PathLike[str]
+Advance = Callable[[float], None]
+
+STDIN = "-"
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+MAX_LINE = 64 << 20
+# A file may expand to the larger of these two. Prose shrinks about four times, and markup twenty.
+MAX_EXPANDED = 256 << 20
+MAX_EXPANSION_RATIO = 100
+
+
+def suffix(path: StrPath) -> str:
+    """The extension that tells a file's format, in lower case: `.csv` for `News.CSV.gz`."""
+    name = Path(Path(path).name.lower())
+    return name.with_suffix("").suffix if name.suffix in COMPRESSED else name.suffix
+
+
+def megabytes(size: int) -> str:
+    return f"{size / (1 << 20):,.4g} MB"
+
+
+def undecodable(path: StrPath, line: int, encoding: str = "utf-8") -> InputError:
+    name = encoding.upper().removesuffix("-SIG")
+    return InputError(f"{path}, line {line}: the encoding is not {name}; save the file as UTF-8 text")
+
+
+class _Metered(io.RawIOBase):
+    """Passes bytes on as they arrive, counts lines, and refuses what is past a limit."""
+
+    def __init__(
+        self,
+        path: StrPath,
+        stream: Any,
+        max_bytes: int | None,
+        max_line: int | None,
+        tick: Callable[[], None],
+    ) -> None:
+        self.path, self.stream, self.tick = path, stream, tick
+        self.max_bytes, self.max_line = max_bytes, max_line
+        self.size = self.lines = self.line_size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def fetch(self, method: Callable[[int], bytes], size: int) -> bytes:
+        try:
+            return method(size)
+        except Exception as error:  # each decompressor has exceptions of its own
+            raise InputError(f"{self.path} is damaged or cut short ({error}); get a whole copy") from error
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.fetch(self.stream.read1, len(buffer))
+        self.size += len(data)
+        if self.max_bytes is not None and self.size > self.max_bytes:
+            raise LimitError(
+                f"{self.path} expands past the limit of {megabytes(self.max_bytes)}; "
+                "if it is genuine, decompress it first"
+            )
+        if self.max_line is not None:
+            last_break = max(data.rfind(b"\n"), data.rfind(b"\r"))
+            self.line_size = len(data) - last_break - 1 + (self.line_size if last_break < 0 else 0)
+            if self.line_size > self.max_line:
+                raise LimitError(
+                    f"{self.path}, line {self.lines + 1}: longer than the limit of "
+                    f"{megabytes(self.max_line)}; split it"
+                )
+        self.lines += data.count(b"\n")
+        self.tick()
+        buffer[: len(data)] = data
+        return len(data)
+
+
+@contextmanager
+def _metered(
+    path: StrPath, max_bytes: int | None, max_line: int | None, advance: Advance | None
+) -> Iterator[_Metered]:
+    from xopen import xopen
+
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
+        on_disk = path != STDIN and Path(path).is_file()
+        if max_bytes is None and on_disk:
+            max_bytes = max(MAX_EXPANDED, MAX_EXPANSION_RATIO * Path(path).stat().st_size)
+        reported = 0
+
+        def tick() -> None:
+            nonlocal reported
+            if advance and on_disk:
+                advance(file.tell() - reported)
+                reported = file.tell()
+
+        stream = xopen(file, "rb", threads=0)
+        if stream is not file:
+            stack.enter_context(stream)
+        yield _Metered(path, stream, max_bytes, max_line, tick)
+
+
+@contextmanager
+def open_binary(
+    path: StrPath,
+    *,
+    max_bytes: int | None = None,
+    max_line: int | None = MAX_LINE,
+    advance: Advance | None = None,
+) -> Iterator[io.BufferedReader]:
+    """The bytes of a file, or of standard input for `-`, with gzip, bzip2, xz or zstd undone.
+
+    `max_bytes` replaces the limit on expansion. `advance` is told of the bytes consumed on disk.
+    """
+    with _metered(path, max_bytes, max_line, advance) as metered:
+        yield io.BufferedReader(metered, 1 << 16)
+
+
+@contextmanager
+def open_text(
+    path: StrPath,
+    *,
+    encoding: str | None = None,
+    errors: str = "strict",
+    max_bytes: int | None = None,
+    max_line: int | None = MAX_LINE,
+    advance: Advance | None = None,
+) -> Iterator[TextIO]:
+    """Like `open_binary`, decoded from UTF-8, UTF-16 or UTF-32. Line ends are kept, so offsets hold."""
+    with _metered(path, max_bytes, max_line, advance) as metered:
+        encoding = encoding or json.detect_encoding(metered.fetch(metered.stream.peek, 4)[:4])
+        try:
+            yield io.TextIOWrapper(metered, encoding, errors, newline="")  # type: ignore[type-var]
+        except UnicodeDecodeError as error:
+            line = metered.lines - error.object.count(b"\n", error.start) + 1
+            raise undecodable(path, line, encoding) from error
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only if the body finishes. `.gz` and the like compress."""
+    named = Path(path)
+    if named.exists() and not named.is_file():  # a device or a pipe must not be renamed over
+        with named.open("wb") as file:
+            yield file
+        return
+    target = named.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.partial")
+    try:
+        with _created(draft, named) as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            with _compressing(file, named.suffix.lower()) as stream:
+                yield stream
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _created(draft: Path, named: Path) -> IO[bytes]:
+    try:
+        return draft.open("xb")
+    except OSError as error:
+        raise InputError(f"cannot write {named}: {error.strerror}; choose another place") from error
+
+
+@contextmanager
+def _compressing(file: Any, extension: str) -> Iterator[BinaryIO]:
+    if extension not in COMPRESSED:
+        yield file
+        return
+    from xopen import xopen
+
+    with xopen(file, "wb", threads=0, format=extension[1:]) as stream:
+        yield stream

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from kg.settings import Settings
 
@@ -37,17 +38,28 @@ class _Cache(caching.FunctionCache):
     _impl_class = _Store
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # The base class first loads all that the compiler needs, a quarter of a second that loading does not.
+        rtsys.initialize(context)
         with contextlib.suppress(Exception):
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with contextlib.suppress(Exception):
             super().save_overload(signature, result)
 
 
+def _compiled(function: F, nogil: bool) -> F:
+    compiled = numba.njit(nogil=nogil, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    compiled._cache = _Cache(function)
+    return cast(F, compiled)
+
+
 def kernel(function: F) -> F:
     """Compile on first use and release the GIL. A kernel may call kernels of its own module only,
     because numba does not notice edits to other files."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _Cache(function)
-    return cast(F, compiled)
+    return _compiled(function, nogil=True)
+
+
+def atomic_kernel(function: F) -> F:
+    """A kernel that keeps the GIL, so it may update shared arrays with no lock for a fork to inherit."""
+    return _compiled(function, nogil=False)

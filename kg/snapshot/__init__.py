@@ -1,0 +1,1 @@
+"""The snapshot: plain arrays and a manifest, derived from the graph and mapped read-only."""

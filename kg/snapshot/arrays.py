@@ -1,0 +1,63 @@
+"""Small tools for keeping tables in plain arrays."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Arrays = Mapping[str, Array]
+
+
+def frozen(arrays: Arrays) -> dict[str, Array]:
+    """Read-only, as mapped arrays are: numba would otherwise compile each kernel for both kinds."""
+    result = {name: np.ascontiguousarray(array).view() for name, array in arrays.items()}
+    for array in result.values():
+        array.flags.writeable = False
+    return result
+
+
+def pointers(lengths: Array) -> NDArray[np.int64]:
+    """Where each of a run of groups begins, and where the last one ends."""
+    result = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=result[1:])
+    return result
+
+
+def group_pointers(groups: Array, count: int) -> NDArray[np.int64]:
+    """`pointers` for rows that are sorted by their group's number."""
+    return pointers(np.bincount(groups, minlength=count))
+
+
+def owners(starts: Array) -> NDArray[np.int32]:
+    """The group of each row: the inverse of `group_pointers`."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+
+
+def ranges(starts: Array, lengths: Array) -> NDArray[np.int64]:
+    """`range(start, start + length)` for each pair, end to end."""
+    offsets = pointers(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
+def find(ordered: Array, wanted: Array) -> NDArray[np.int32]:
+    """The first position of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1, np.int32)
+    at = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[at] == wanted, at, -1).astype(np.int32)
+
+
+def pack(name: str, items: Iterable[bytes]) -> dict[str, Array]:
+    """Byte strings as two arrays, for `unpack`."""
+    blob, lengths = bytearray(), []
+    for item in items:
+        blob += item
+        lengths.append(len(item))
+    return {name: np.frombuffer(blob, np.uint8), f"{name}_at": pointers(np.array(lengths, np.int64))}
+
+
+def unpack(arrays: Arrays, name: str, index: int) -> bytes:
+    at = arrays[f"{name}_at"]
+    return arrays[name][at[index] : at[index + 1]].tobytes()

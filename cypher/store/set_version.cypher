@@ -1,0 +1,1 @@
+MERGE (schema:KgSchema) SET schema.version = $version

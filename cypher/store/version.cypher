@@ -1,0 +1,1 @@
+MATCH (schema:KgSchema) RETURN max(schema.version) AS version

@@ -1,0 +1,1 @@
+"""Neo4j: the local server, connections, sync and the client."""

@@ -1,0 +1,147 @@
+"""A connection to the store, through which the queries in cypher/ are run by name."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from more_itertools import chunked
+
+from kg.errors import StoreError
+from kg.graph import cypher
+from kg.graph.failures import explained
+from kg.graph.server import Address, LocalServer
+from kg.locks import exclusive
+from kg.settings import Settings
+
+T = TypeVar("T")
+
+BATCH_ROWS = 5_000
+FETCH_ROWS = 10_000
+RETRY_SECONDS = 5
+CONNECT_SECONDS = 10
+COMMITS_ITSELF = re.compile(r"\bIN\s+(\S+\s+)?(CONCURRENT\s+)?TRANSACTIONS\b", re.IGNORECASE)
+
+
+class Transaction:
+    """Named queries that take effect together or not at all."""
+
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, name: str, /, **params: Any) -> list[neo4j.Record]:
+        return list(self._transaction.run(cypher.text(name), params))
+
+    read = write = run
+
+
+class Graph:
+    """Safe to share between threads. Failures come out as KgError, with the driver's as their cause."""
+
+    def __init__(self, driver: neo4j.Driver, address: Address, database: str | None) -> None:
+        self.driver = driver
+        self.address = address
+        self.database = database
+
+    def read(self, name: str, /, **params: Any) -> Iterator[neo4j.Record]:
+        """Stream the records of cypher/<name>.cypher."""
+        return self.stream(cypher.text(name), params)
+
+    def write(self, name: str, /, **params: Any) -> list[neo4j.Record]:
+        return self.execute(cypher.text(name), params, write=True)
+
+    def write_batches(self, name: str, rows: Iterable[Any], /, **params: Any) -> list[neo4j.Record]:
+        """Send `rows` as `$rows`, one transaction for each batch."""
+        return [
+            record for batch in chunked(rows, BATCH_ROWS) for record in self.write(name, rows=batch, **params)
+        ]
+
+    def transaction(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` atomically. It is called again after a transient failure."""
+        with self._session(write=True) as session:
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    def stream(self, text: str, params: Mapping[str, Any], write: bool = False) -> Iterator[neo4j.Record]:
+        """Records as they come. Some may have been used before a failure, so nothing is retried."""
+        with self._session(write) as session:
+            yield from session.run(text, dict(params))
+
+    def execute(
+        self, text: str, params: Mapping[str, Any] | None = None, write: bool = False
+    ) -> list[neo4j.Record]:
+        """All records, with transient failures retried. Without `write` the server refuses any change."""
+        values = dict(params or {})
+        if COMMITS_ITSELF.search(text):
+            return list(self.stream(text, values, write))
+        with self._session(write) as session:
+            attempt = session.execute_write if write else session.execute_read
+            return attempt(lambda transaction: list(transaction.run(text, values)))
+
+    @contextmanager
+    def _session(self, write: bool) -> Iterator[neo4j.Session]:
+        with (
+            explained(self.address),
+            self.driver.session(
+                database=self.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                fetch_size=FETCH_ROWS,
+                bookmark_manager=self.driver.execute_query_bookmark_manager,
+            ) as session,
+        ):
+            yield session
+
+
+@contextmanager
+def connect(settings: Settings) -> Iterator[Graph]:
+    """Open the store, starting the local server if need be, and bring its schema up to date."""
+    with ExitStack() as stack:
+        if settings.neo4j_uri:
+            address = Address(settings.neo4j_uri, settings.neo4j_username, settings.neo4j_password)
+            database = settings.neo4j_database
+        else:
+            address = stack.enter_context(LocalServer(settings).running())
+            database = "neo4j"
+        with explained(address):
+            driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password) if address.password else None,
+                connection_timeout=CONNECT_SECONDS,
+                max_transaction_retry_time=RETRY_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        graph = Graph(stack.enter_context(driver), address, database)
+        migrate(graph, settings)
+        yield graph
+
+
+def writer_lock(settings: Settings) -> AbstractContextManager[None]:
+    """One writer at a time for each home; a second waits, and says so. Re-entrant within a thread."""
+    return exclusive(settings.home / "writer.lock", f"another kg command that is changing {settings.home}")
+
+
+def migrate(graph: Graph, settings: Settings) -> None:
+    """Apply the files of cypher/schema/ that the store lacks. Each must be safe to run twice."""
+    migrations = cypher.migrations()
+    known = max(migrations, default=0)
+    stored = _schema_version(graph)
+    if stored > known:
+        raise StoreError(
+            f"this store has schema version {stored}, from a newer sensegraph; this release knows "
+            f"{known}. Upgrade with 'pip install --upgrade sensegraph'; nothing was changed"
+        )
+    if stored == known:
+        return
+    with exclusive(settings.home / "schema.lock"):
+        for version, statements in migrations.items():
+            if version > _schema_version(graph):
+                for statement in statements:
+                    graph.execute(statement, write=True)
+                graph.write("store/await_indexes")
+                graph.write("store/set_version", version=version)
+
+
+def _schema_version(graph: Graph) -> int:
+    [record] = graph.read("store/version")
+    return record["version"] or 0

@@ -1,0 +1,164 @@
+"""The Java process of one Neo4j folder: configure, start, find and stop it. Callers take turns."""
+
+import hashlib
+import json
+import os
+import secrets
+import socket
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from string import Template
+from typing import Any, NamedTuple
+
+import psutil
+
+from kg.errors import ServerError
+from kg.graph.distribution import SERVER, java_command
+from kg.progress import progress
+
+HOST = "127.0.0.1"
+USERNAME = "neo4j"
+USUAL_PORTS = 7687, 7474
+START_SECONDS = 600
+STOP_SECONDS = 120
+POLL_SECONDS = 0.05
+
+# Out of the terminal's reach: Ctrl-C in one command must not stop a server that another is using.
+DETACHED: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0),
+}
+
+
+class Ports(NamedTuple):
+    bolt: int
+    http: int
+
+
+def find(folder: Path) -> psutil.Process | None:
+    """The server of `folder`, known by its command line: a pid file could be stale, or not yet written."""
+    mark = f"--home-dir={folder}"
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.name().startswith("java") and mark in process.cmdline():
+                return process
+    return None
+
+
+def recorded_ports(folder: Path) -> Ports | None:
+    """Present from the moment the server answers until it is told to stop."""
+    try:
+        return Ports(*json.loads((folder / "ports.json").read_bytes()))
+    except (FileNotFoundError, ValueError):
+        return None
+
+
+def password(folder: Path) -> str:
+    return (folder / "password").read_text("utf-8").strip()
+
+
+def start(folder: Path, cache: Path) -> Ports:
+    command = [*java_command(cache, SERVER), f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"]
+    (folder / "ports.json").unlink(missing_ok=True)
+    _set_password(folder)
+    log = folder / "console.log"
+    # Another program can take a port in the seconds before Java binds it.
+    for wanted in USUAL_PORTS, (0, 0), (0, 0):
+        ports = _free_ports(wanted)
+        configure(folder, ports)
+        with log.open("wb") as output, progress("Starting Neo4j"):
+            server = psutil.Popen(
+                [*command, "--console-mode"],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                cwd=folder,
+                **DETACHED,
+            )
+            if _comes_up(server, log):
+                (folder / "ports.json").write_text(json.dumps(ports), "utf-8")
+                return ports
+        stop(folder)
+        said = log.read_text("utf-8", "replace")
+        if "already in use" not in said:
+            break
+    raise ServerError(f"Neo4j did not start: {last_cause(said)}; its log is {log}")
+
+
+def stop(folder: Path) -> None:
+    (folder / "ports.json").unlink(missing_ok=True)
+    if not (server := find(folder)):
+        return
+    with suppress(psutil.NoSuchProcess):
+        server.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while not _has_ended(server):
+            if time.monotonic() > deadline:
+                server.kill()
+            time.sleep(POLL_SECONDS)
+        with suppress(psutil.TimeoutExpired):
+            server.wait(0)
+
+
+def configure(folder: Path, ports: Ports) -> None:
+    for name in "conf", "web":  # Browser is served only where web/ exists
+        (folder / name).mkdir(exist_ok=True)
+    ours = Template(Path(__file__).with_name("neo4j.conf").read_text("utf-8")).substitute(ports._asdict())
+    local = folder / "conf" / "local.conf"
+    theirs = local.read_text("utf-8-sig") if local.exists() else ""
+    # Neo4j refuses a setting that is given twice.
+    lines = {line.partition("=")[0].strip(): line for line in f"{ours}\n{theirs}".splitlines()}
+    (folder / "conf" / "neo4j.conf").write_text("\n".join(lines.values()) + "\n", "utf-8")
+
+
+def last_cause(output: str) -> str:
+    """The line of Java's output that says most about a failure."""
+    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("\t")]
+    causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
+    errors = [line for line in lines if "ERROR" in line]
+    return (causes or errors or lines or ["it ended without a word"])[-1].rstrip(".")
+
+
+def _has_ended(server: psutil.Process) -> bool:
+    # Java's first thread turns zombie while the others still hold the store's lock.
+    return not server.is_running() or (server.status() == psutil.STATUS_ZOMBIE and server.num_threads() <= 1)
+
+
+def _comes_up(server: psutil.Popen, log: Path) -> bool:
+    deadline = time.monotonic() + START_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        if b" Started." in log.read_bytes():
+            return True
+        time.sleep(POLL_SECONDS)
+    return False
+
+
+def _free_ports(wanted: tuple[int, int]) -> Ports:
+    with ExitStack() as held:
+        found = []
+        for port in wanted:
+            try:
+                listener = socket.create_server((HOST, port))
+            except OSError:
+                listener = socket.create_server((HOST, 0))
+            found.append(held.enter_context(listener).getsockname()[1])
+    return Ports(*found)
+
+
+def _set_password(folder: Path) -> None:
+    """Write what `neo4j-admin dbms set-initial-password` writes, without the two seconds of Java."""
+    if (folder / "password").exists():
+        return
+    secret, salt, rounds = secrets.token_hex(16), secrets.token_bytes(32), 1024
+    digest = salt + secret.encode()
+    for _ in range(rounds):
+        digest = hashlib.sha256(digest).digest()
+    accounts = folder / "data" / "dbms"
+    accounts.mkdir(parents=True, exist_ok=True)
+    (accounts / "auth.ini").write_text(f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{rounds}:\n", "utf-8")
+    draft = folder / "password.part"
+    with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(secret + "\n")
+    draft.replace(folder / "password")

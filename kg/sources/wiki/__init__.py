@@ -1,0 +1,1 @@
+"""What Wiktionary and Wikipedia share: MediaWiki's markup, pages and dumps."""

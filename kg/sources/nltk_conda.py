@@ -44,7 +44,7 @@ def read_blocks(package: Path, first_bit: int, end_bit: int) -> bytes:
     with package.open("rb") as file:
         file.seek(first_bit // 8)
         packed = file.read(end_bit // 8 - first_bit // 8 + 2)
-    aligned = (int.from_bytes(packed) << first_bit % 8).to_bytes(len(packed) + 1)[1:]
+    aligned = (int.from_bytes(packed) << first_bit % 8).to_bytes(len(packed) + 1)[1:-1]
     decompressor = bz2.BZ2Decompressor()
     parts = [decompressor.decompress(b"BZh9" + aligned)]
     while parts[-1]:

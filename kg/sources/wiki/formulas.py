@@ -13,7 +13,7 @@ _SYMBOLS = {
 }  # fmt: skip
 _STYLE = re.compile(
     r"\\(?:(?:begin|end)\{\w*\}|(?:math|text)[a-z]*|\w*style|operatorname|[mh]box|left|right|[bB]igg?"
-    r"|bar|hat|vec|tilde|overline|boldsymbol|rm|bf)(?![a-zA-Z])"
+    r"|overset|underset|bar|hat|vec|tilde|overline|boldsymbol|rm|bf)(?![a-zA-Z])"
 )
 _FRACTION = re.compile(r"\\[dt]?frac\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\w))")
@@ -47,4 +47,4 @@ def formula(tex: str) -> str:
     text = _FRACTION.sub(lambda match: f"{_grouped(match[1])}/{_grouped(match[2])}", text)
     text = re.sub(r"\\([a-zA-Z]+)", lambda m: _SYMBOLS.get(m[1]) or html5.get(f"{m[1]};", m[1]), text)
     text = _SCRIPT.sub(lambda m: (superscript if m[1] == "^" else subscript)(m[2] or m[3] or ""), text)
-    return re.sub(r"\\(\W)|[{}]", r"\1", text).strip()
+    return re.sub(r"\\(\W|$)|[{}]", r"\1", text).strip()

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable
+from html.entities import html5
 from typing import NamedTuple
 
 import mwparserfromhell
@@ -19,6 +20,8 @@ _HIDDEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/\s*>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>", re.S | re.I
 )
 _EMPHASIS = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__")
+_ENTITY = re.compile(r"&(\w+;)")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 _STRAY_TAG = re.compile(
     r"</?(?:su[bp]|math|chem|ref|span|div|small|big|nowiki|\w+include|includeonly|br|em|[biu])"
     r"(?:\s+\w+=[^<>]*)?\s*/?>",
@@ -71,7 +74,7 @@ def plain(wikitext: str, expand: Expander = lambda template: "") -> str:
         for opening, closing in "[]", "{}":
             if text.count(opening) != text.count(closing):
                 text = re.sub(f"[{re.escape(opening + closing)}]", "", text)
-    text = " ".join(text.replace("\u200e", "").split())
+    text = " ".join(_INVISIBLE.sub("", text).split())
     if _NEEDS_REPAIR.search(text):
         for pattern, replacement in _REPAIRS:
             text = pattern.sub(replacement, text)
@@ -97,7 +100,8 @@ def _render(code: Wikicode, expand: Expander) -> str:
 def _render_node(node: nodes.Node, expand: Expander) -> str:
     match node:
         case nodes.Text():
-            return _EMPHASIS.sub("", node.value)
+            # The parser knows only the entities of HTML 4.
+            return _ENTITY.sub(lambda match: html5.get(match[1], match[0]), _EMPHASIS.sub("", node.value))
         case nodes.Wikilink():
             if _NOT_IN_TEXT.match(str(node.title)):
                 return ""

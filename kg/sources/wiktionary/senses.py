@@ -96,12 +96,13 @@ class SenseList:
 
 
 def split_labels(gloss: str) -> tuple[list[str], str]:
-    """`(law, dated) A claim.` gives its labels and `A claim.`; `(One's) bedroom.` stays whole."""
+    """`(law, dated) A claim.` gives its labels and `A claim.`; `(One's) bedroom.` has no label."""
     groups = []
     if "(" in gloss:
         while match := _LEADING.match(gloss):
             rest = gloss[match.end() :]
             if _SENTENCE_OPENING.match(match[1]) and rest.lstrip()[:1].islower():
+                gloss = match[1] + rest
                 break
             if not rest.strip(" .") and match[1].count(" ") > 2 and "," not in match[1]:
                 gloss = match[1]  # a whole definition in brackets

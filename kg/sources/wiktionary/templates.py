@@ -16,7 +16,8 @@ _SILENT = re.compile(
     r"|translation (?:only|hub)|hot (?:sense|word)|ldl|fact|see ?(?:more)?cites|\+\w+|ref|audio"
     r"|syn|ant|hyper|hypo|mero|holo|cot|coord|alti?|\w+nyms|coordinate terms|transclude(?: sense)?|tcl"
 )
-_LABELS = {"lb", "lbl", "label", "tlb", "term-label", "context", "cx", "indtr"}
+_LABELS_WITH_LANGUAGE = {"lb", "lbl", "label", "tlb", "term-label", "indtr"}
+_LABELS = {*_LABELS_WITH_LANGUAGE, "context", "cx", "term-context", "tcx"}
 _BRACKETED = {"gloss", "gl", "qualifier", "qual", "q", "qf", "i", "sense", "s"}
 _LINKS = {"l", "ll", "l-self", "l-lite", "link", "m", "m+", "m-self", "m-lite", "mention", "cog", "ncog"}
 _LAST_ARGUMENT = {"w", "pedlink", "glossary", "lg", "lang", "w2", "wtorw"}
@@ -54,7 +55,17 @@ _GRAMMAR = {
     "th-form": "third-person singular simple present", "st-past-form": "second-person singular simple past",
 }  # fmt: skip
 _LABEL_JOINS = {"_": " ", "and": " and ", "&": " and ", "or": " or "}
-_LABEL_PREFIXES = {"chiefly", "mainly", "mostly", "now", "often", "usually", "sometimes", "also", "especially"}
+_LABEL_PREFIXES = {
+    "chiefly",
+    "mainly",
+    "mostly",
+    "now",
+    "often",
+    "usually",
+    "sometimes",
+    "also",
+    "especially",
+}
 _INLINE_MODIFIER = re.compile(r"<\w+:[^<>]*>")
 
 
@@ -94,8 +105,9 @@ class LineExpander:
 
     def _own_arguments(self, template: Template) -> list[str]:
         """Since about 2019 the language is the first argument; before that it was `lang=`."""
-        first = template.arg(0)
-        is_language = first in (self.language, "mul") and "lang" not in template.named
+        is_language = template.name in _LABELS_WITH_LANGUAGE or (
+            template.arg(0) in (self.language, "mul") and "lang" not in template.named
+        )
         return [_INLINE_MODIFIER.sub("", arg) for arg in template.args[is_language:]]
 
     def _form(self, relation: str, template: Template, args: list[str]) -> str:

@@ -32,6 +32,8 @@ def parse_page(page: Page, source: Source, skipped: Counter[str]) -> Entry:
     section = None if page.redirect is not None else _language_section(page.text, source.language)
     if section is None:
         skipped["pages in other languages" if page.redirect is None else "redirects"] += 1
+    elif "{{no entry" in section and "\n#" not in section:
+        skipped["pages marked as having no entry"] += 1
     else:
         parts = _HEADING.split(section)
         for heading, body in zip(parts[1::2], parts[2::2], strict=True):
@@ -80,7 +82,9 @@ def _add_senses(senses: SenseList, pos: str, body: str, language: str) -> None:
         examples = [plain(line, LineExpander(language)) for _, mark, line in below if mark == ":"]
         expander = LineExpander(language)
         gloss = plain(text, expander)
-        parent = senses.add(pos, gloss, parents[-1][1], expander.labels, examples, expander.form_of, inflections)
+        parent = senses.add(
+            pos, gloss, parents[-1][1], expander.labels, examples, expander.form_of, inflections
+        )
         parents.append((len(hashes), parent))
 
 

@@ -107,8 +107,8 @@ def _labels(sense: dict[str, Any], gloss: str) -> list[str]:
 
 
 def _text(gloss: str) -> str:
-    # Some converters leave a template's language argument in front of its text.
-    return plain(gloss.removeprefix('"en"\n\n- '))
+    # Some converters leave a template's name or language argument in front of its text.
+    return plain(gloss.removeprefix('"en"\n\n- ').removeprefix("non-gloss definition|"))
 
 
 def _examples(examples: Iterable[dict[str, Any]], skipped: Counter[str]) -> Iterator[str]:

@@ -29,27 +29,6 @@ _AUXILIARIES = {
 }
 
 
-class _Keys:
-    """SemCor kept WordNet 1.6's keys and renumbered the senses for 3.0, with 0 for a sense that is gone."""
-
-    def __init__(self, wordnet: Path) -> None:
-        self._valid: set[str] = set()
-        self._numbered: dict[tuple[str, str], str] = {}
-        for key, _, number, _ in sense_index(wordnet):
-            self._valid.add(key)
-            self._numbered[key[: key.index("%") + 2].replace("%5", "%3"), number] = key
-
-    def of(self, lemma: str, tails: str, numbers: str) -> tuple[str, ...]:
-        keys = []
-        for tail, number in zip(tails.split(";"), numbers.split(";"), strict=False):
-            key = f"{lemma}%{_ADJECTIVE_POSITION.sub('', tail) if '(' in tail else tail}".lower()
-            if key in self._valid:
-                keys.append(key)
-            elif renamed := self._numbered.get((f"{lemma}%{tail[0]}".replace("%5", "%3"), number)):
-                keys.append(renamed)
-        return tuple(dict.fromkeys(keys))
-
-
 def read(request: Request) -> tuple[Source, Iterator[Entry]]:
     files = sorted(request.path.glob("brown*/tagfiles/*.xml"), key=lambda path: path.stem)
     if not files:
@@ -60,7 +39,7 @@ def read(request: Request) -> tuple[Source, Iterator[Entry]]:
 
 
 def _documents(files: list[Path], request: Request) -> Iterator[Entry]:
-    keys = _Keys(corpus_path(request.settings, "wordnet"))
+    keys = {row[0] for row in sense_index(corpus_path(request.settings, "wordnet"))}
     for path in files:
         root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
         sentences = (
@@ -71,7 +50,7 @@ def _documents(files: list[Path], request: Request) -> Iterator[Entry]:
         yield Entry(path.stem, sentences=tuple(sentences))
 
 
-def _sentence(element: etree._Element, sentence_id: str, keys: _Keys, skipped: Counter[str]) -> Sentence:
+def _sentence(element: etree._Element, sentence_id: str, keys: set[str], skipped: Counter[str]) -> Sentence:
     forms, lemmas, tags, marks = [], [], [], []
     for n, token in enumerate(element):
         get = token.get
@@ -84,7 +63,8 @@ def _sentence(element: etree._Element, sentence_id: str, keys: _Keys, skipped: C
             skipped["names tagged only as person, group or location"] += bool(tails)
         elif tails:
             tag = "PROPN" if tag == "PROPN" and tails[0] == "1" else _TAG_OF_KEY_DIGIT[tails[0]]
-            if found := keys.of(lemma, tails, get("wnsn", "0")):
+            given = (f"{lemma}%{tail}" for tail in _ADJECTIVE_POSITION.sub("", tails).split(";"))
+            if found := tuple(key for key in given if key in keys):
                 marks.append(Mark(n, f"{sentence_id}.t{n:03d}", found))
             else:
                 skipped["senses that WordNet 3.0 dropped"] += 1

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (:KgSense {id: id})
+RETURN id

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH (entry:KgEntry {source: $source, title: row[0]})
+SET entry.hash = row[1]

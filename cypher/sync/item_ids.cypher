@@ -1,0 +1,2 @@
+MATCH (:KgSource {id: $source})<-[:FROM]-(item:KgSense|KgGloss)
+RETURN item.id AS id

@@ -1,0 +1,3 @@
+MERGE (source:KgSource {id: $source})
+ON CREATE SET source:Source, source.loaded = false
+SET source += $properties

@@ -1,0 +1,2 @@
+CREATE (run:Run:KgRun)
+SET run = $run, run.finished = datetime()

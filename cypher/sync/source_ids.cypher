@@ -1,0 +1,3 @@
+MATCH (source:KgSource)
+RETURN source.id AS id
+ORDER BY id

@@ -77,6 +77,12 @@ class Lexicon:
                 found.append((lemmas[at], fact >> 8 & 7, fact & 255, fact >> 24, fact >> 12 & 4095))
         return found
 
+    def has(self, wanted: int) -> bool:
+        """Whether any headword has this key, or begins with it."""
+        buckets, keys, _, _ = self._views
+        bucket = wanted >> self.bucket_shift
+        return wanted in keys[buckets[bucket] : buckets[bucket + 1]]
+
     @classmethod
     def build(cls, headwords: Iterable[Headword], language: str = "en") -> "Lexicon":
         """Headwords that fold to one spelling and part of speech are merged."""

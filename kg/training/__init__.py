@@ -1,0 +1,1 @@
+"""Commands that refit the models that ship in the package."""

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from kg.errors import InputError, LimitError
 from kg.formats.files import Advance, StrPath, open_text
 from kg.formats.tables import OnError, check_decoded, raise_error
-from kg.formats.tokens import Token, make_sentence
+from kg.formats.tokens import MAX_SENTENCE, Token, make_sentence
 from kg.records import Mark, Sentence
 
-MAX_SENTENCE_LINES = 100_000
 NO_SENSE = frozenset({"", "_", "non-content-word", "sense-not-found"})
 _COMMENT = re.compile(r"#\s*(newdoc|sent_id)(?:\s+id)?\s*(?:=\s*(.*?))?\s*$")
 _NOT_A_WORD = re.compile(r"\d+([-.])(\d+)")
@@ -55,9 +54,9 @@ def _paragraphs(stream: Iterable[str], path: StrPath) -> Iterator[tuple[int, tup
     for number, line in enumerate(chain(stream, [""]), 1):
         if line.strip():
             lines.append(line.rstrip("\r\n"))
-            if len(lines) > MAX_SENTENCE_LINES:
+            if len(lines) > MAX_SENTENCE:
                 raise LimitError(
-                    f"{path}, line {number}: a sentence past the limit of {MAX_SENTENCE_LINES:,} lines; "
+                    f"{path}, line {number}: a sentence past the limit of {MAX_SENTENCE:,} lines; "
                     "put an empty line after each sentence"
                 )
         elif lines:
@@ -105,5 +104,5 @@ def _sentence(lines: Iterable[str], name: str, every_word: bool, path: StrPath, 
 def _keys(misc: str) -> tuple[str, ...]:
     if "WSD=" not in misc:
         return ()
-    values = (item[4:] for item in misc.split("|") if item.startswith("WSD="))
+    values = (item[4:].replace(r"\p", "|") for item in misc.split("|") if item.startswith("WSD="))
     return tuple(value for value in values if value not in NO_SENSE)

@@ -7,10 +7,10 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from kg.errors import InputError
+from kg.errors import InputError, LimitError
 from kg.formats.conllu import read_conllu
 from kg.formats.files import COMPRESSED, Advance, StrPath, open_text, suffix
-from kg.formats.tokens import Token, make_sentence
+from kg.formats.tokens import MAX_SENTENCE, Token, make_sentence
 from kg.records import Entry, Mark, Sentence
 
 CONLLU_SUFFIXES = (".conllu", ".conll", ".conllup")
@@ -82,6 +82,11 @@ def read_xml_sentences(
                 marks.append(Mark(len(tokens), name, keys.get(name, ())))
             form = " ".join((child.text or lemma).replace("_", " ").split()) or "_"
             tokens.append(Token(form, lemma, child.get("pos", "")))
+        if len(tokens) > MAX_SENTENCE:
+            raise LimitError(
+                f"{path}, line {element.sourceline}: a sentence past the limit of "
+                f"{MAX_SENTENCE:,} tokens; split it"
+            )
         if tokens:
             text = element.getparent()
             doc = None if text is None else text.get("id")

@@ -17,6 +17,7 @@ Advance = Callable[[float], None]
 
 STDIN = "-"
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+CHUNK = 1 << 16
 MAX_LINE = 64 << 20
 # A file may expand to the larger of these two. Prose shrinks about four times, and markup twenty.
 MAX_EXPANDED = 256 << 20
@@ -36,6 +37,13 @@ def megabytes(size: int) -> str:
 def undecodable(path: StrPath, line: int, encoding: str = "utf-8") -> InputError:
     name = encoding.upper().removesuffix("-SIG")
     return InputError(f"{path}, line {line}: the encoding is not {name}; save the file as UTF-8 text")
+
+
+def stdin_bytes() -> Any:
+    """Standard input, able to `peek` even where a host program has replaced it."""
+    if not hasattr(sys.stdin.buffer, "peek"):
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(sys.stdin.buffer))  # type: ignore[type-var]
+    return sys.stdin.buffer
 
 
 class _Metered(io.RawIOBase):
@@ -63,6 +71,7 @@ class _Metered(io.RawIOBase):
             raise InputError(f"{self.path} is damaged or cut short ({error}); get a whole copy") from error
 
     def readinto(self, buffer: Any) -> int:
+        self.tick()
         data = self.fetch(self.stream.read1, len(buffer))
         self.size += len(data)
         if self.max_bytes is not None and self.size > self.max_bytes:
@@ -79,7 +88,6 @@ class _Metered(io.RawIOBase):
                     f"{megabytes(self.max_line)}; split it"
                 )
         self.lines += data.count(b"\n")
-        self.tick()
         buffer[: len(data)] = data
         return len(data)
 
@@ -92,7 +100,7 @@ def _metered(
 
     with ExitStack() as stack:
         try:
-            file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+            file = stdin_bytes() if path == STDIN else stack.enter_context(Path(path).open("rb"))
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
         on_disk = path != STDIN and Path(path).is_file()
@@ -102,9 +110,10 @@ def _metered(
 
         def tick() -> None:
             nonlocal reported
-            if advance and on_disk:
-                advance(file.tell() - reported)
-                reported = file.tell()
+            if advance:
+                position = file.tell() if on_disk else 0
+                advance(position - reported)
+                reported = position
 
         stream = xopen(file, "rb", threads=0)
         if stream is not file:
@@ -122,10 +131,11 @@ def open_binary(
 ) -> Iterator[io.BufferedReader]:
     """The bytes of a file, or of standard input for `-`, with gzip, bzip2, xz or zstd undone.
 
-    `max_bytes` replaces the limit on expansion. `advance` is told of the bytes consumed on disk.
+    `max_bytes` replaces the limit on expansion. Before each read, which on a pipe may wait, `advance`
+    is told of the bytes consumed on disk since the last.
     """
     with _metered(path, max_bytes, max_line, advance) as metered:
-        yield io.BufferedReader(metered, 1 << 16)
+        yield io.BufferedReader(metered, CHUNK)
 
 
 @contextmanager
@@ -141,16 +151,35 @@ def open_text(
     """Like `open_binary`, decoded from UTF-8, UTF-16 or UTF-32. Line ends are kept, so offsets hold."""
     with _metered(path, max_bytes, max_line, advance) as metered:
         encoding = encoding or json.detect_encoding(metered.fetch(metered.stream.peek, 4)[:4])
+        text = io.TextIOWrapper(metered, encoding, errors, newline="")  # type: ignore[type-var]
+        text._CHUNK_SIZE = CHUNK  # type: ignore[attr-defined]
         try:
-            yield io.TextIOWrapper(metered, encoding, errors, newline="")  # type: ignore[type-var]
+            yield text
         except UnicodeDecodeError as error:
             line = metered.lines - error.object.count(b"\n", error.start) + 1
             raise undecodable(path, line, encoding) from error
 
 
+def check_expansion(path: StrPath) -> None:
+    """Refuse a file that expands too far now, for a reader too slow to meet the limit soon."""
+    if Path(path).suffix.lower() not in COMPRESSED or not Path(path).is_file():
+        return
+    try:
+        with open_binary(path, max_line=None) as stream:
+            while stream.read(CHUNK):
+                pass
+    except LimitError:
+        raise
+    except InputError:
+        pass  # the reader will meet the damage itself, after the part that is sound
+
+
 @contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """Write a file that takes the place of `path` only if the body finishes. `.gz` and the like compress."""
+def replacing(path: StrPath, instead: Callable[[], Path | None] = lambda: None) -> Iterator[BinaryIO]:
+    """Write a file that takes the place of `path` only if the body finishes. `.gz` and the like compress.
+
+    At the end, `instead` may name another place for it.
+    """
     named = Path(path)
     if named.exists() and not named.is_file():  # a device or a pipe must not be renamed over
         with named.open("wb") as file:
@@ -166,7 +195,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
                 yield stream
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        draft.replace(instead() or target)
     finally:
         draft.unlink(missing_ok=True)
 

@@ -76,6 +76,8 @@ def read_table(
         return
     with open_text(path, encoding=encoding, errors="surrogateescape", advance=advance) as stream:
         first, lines = _first_line(stream)
+        if suffix(path) == ".json" and first.strip()[:1] in "[{" and first.strip()[-1:] not in "}":
+            raise InputError(f"{path} is one JSON value, not JSON Lines; put one object on each line")
         if suffix(path) in JSON_LINES or first.lstrip().startswith("{"):
             yield from _objects(path, lines, wanted, required, on_error)
         elif first:

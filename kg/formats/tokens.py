@@ -7,6 +7,8 @@ from typing import NamedTuple
 from kg.records import Mark, Sentence
 from kg.text.terms import fold
 
+MAX_SENTENCE = 10_000
+
 _UD = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 _OTHER_NAMES = {  # the older universal set, WordNet's letters, and the Penn Treebank
     "NOUN": "N NN NNS",

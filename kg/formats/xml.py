@@ -30,7 +30,6 @@ def iter_elements(
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     held = 0
     with open_binary(path, max_bytes=max_bytes, max_line=None, advance=advance) as stream:

@@ -1,0 +1,55 @@
+"""The formats with one line for each span: JSON Lines, CSV and the scorer's key file."""
+
+from operator import attrgetter
+
+import orjson
+
+from kg.formats.documents import Piece
+from kg.formats.tables import csv_text
+from kg.formats.terminal import reasons
+from kg.formats.writer import Analyze, Writer, instance_ids
+from kg.spans import Span
+
+CSV_COLUMNS = (
+    *("doc", "start", "end", "text", "lemma", "pos", "id", "name", "key"),
+    *("definition", "confidence", "category", "ili"),
+)
+
+
+class JsonlWriter(Writer):
+    def render(self, piece: Piece, spans: list[Span], analyze: Analyze) -> bytes:
+        if not spans:
+            return b""
+        explain = self.style.explain
+        rows = [span.to_dict(explain) for span in spans]
+        if instances := dict(instance_ids(piece.block)):
+            for span, row in zip(spans, rows, strict=True):
+                row["instance"] = instances.get(span.unit)
+        # One call is quicker than one a row. A bare quote cannot stand inside a JSON string,
+        # so this sequence occurs only between rows.
+        return orjson.dumps(rows)[1:-1].replace(b'},{"doc":', b'}\n{"doc":') + b"\n"
+
+
+class CsvWriter(Writer):
+    def begin(self) -> bytes:
+        return csv_text([(*CSV_COLUMNS, "explanation") if self.style.explain else CSV_COLUMNS]).encode()
+
+    def render(self, piece: Piece, spans: list[Span], analyze: Analyze) -> bytes:
+        cells = attrgetter(*CSV_COLUMNS)
+        if not self.style.explain:
+            return csv_text(map(cells, spans)).encode()
+        return csv_text(
+            (*cells(span), "; ".join(f"{label}: {text}" for label, text in reasons(span))) for span in spans
+        ).encode()
+
+
+class KeyWriter(Writer):
+    """Raw text has no instance ids, so there a span is named `doc:start-end`."""
+
+    def render(self, piece: Piece, spans: list[Span], analyze: Analyze) -> bytes:
+        if piece.block.sentences is None:
+            answers = [(f"{span.doc}:{span.start}-{span.end}", span) for span in spans]
+        else:
+            instances = dict(instance_ids(piece.block))
+            answers = [(instances[span.unit], span) for span in spans if span.unit in instances]
+        return "".join(f"{'_'.join(name.split())} {span.key}\n" for name, span in answers).encode()

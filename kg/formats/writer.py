@@ -1,0 +1,77 @@
+"""What every output format does. Blocks are rendered wherever they were tagged, and joined in one place."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from kg.formats.documents import Piece
+from kg.formats.files import StrPath, suffix
+from kg.spans import Block, Span
+from kg.text.units import Units
+
+Analyze = Callable[[Sequence[str]], Units]
+
+_WRITERS = {
+    "table": "terminal.TableWriter",
+    "jsonl": "flat.JsonlWriter",
+    "csv": "flat.CsvWriter",
+    "conllu": "conllu_writer.ConlluWriter",
+    "key": "flat.KeyWriter",
+    "html": "html.PageWriter",
+}
+FORMATS = tuple(_WRITERS)
+_FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".conll": "conllu",
+    ".htm": "html",
+}
+
+
+def format_of(path: StrPath) -> str:
+    if ".key.txt" in str(path).lower():
+        return "key"
+    return _FORMAT_OF_SUFFIX.get(suffix(path), "table")
+
+
+@dataclass(frozen=True)
+class Style:
+    """`width` and `colour` describe the terminal, if there is one. `single` means one short text."""
+
+    format: str = "jsonl"
+    explain: bool = False
+    single: bool = False
+    width: int | None = None
+    colour: bool = False
+
+    def writer(self) -> "Writer":
+        module, _, name = _WRITERS[self.format].partition(".")
+        return getattr(import_module(f"kg.formats.{module}"), name)(self)
+
+
+class Writer:
+    """`render` depends on its piece alone, so batches and workers change no byte of the output."""
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+
+    def begin(self) -> bytes:
+        return b""
+
+    def render(self, piece: Piece, spans: list[Span], analyze: Analyze) -> bytes:
+        raise NotImplementedError
+
+    def join(self, rendered: bytes) -> bytes:
+        """Called on rendered pieces, several at a time, in their order."""
+        return rendered
+
+    def end(self) -> bytes:
+        return b""
+
+
+def instance_ids(block: Block) -> Iterator[tuple[int, str]]:
+    """The unit and id of each marked token."""
+    before = 0
+    for sentence in block.sentences or ():
+        yield from ((before + mark.token, mark.id) for mark in sentence.marks)
+        before += len(sentence.tokens)

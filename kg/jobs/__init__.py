@@ -1,0 +1,1 @@
+"""Tagging whole corpora: on one core, on several, or on a Dask cluster."""

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from kg import sources
 from kg.graph.connection import Graph
-from kg.graph.sync import Report, known_words, last_run, stored_source, sync
+from kg.graph.interlingual import sync_map
+from kg.graph.sync import Report, check_kind, known_words, last_run, stored_source, sync
 from kg.settings import Settings
+from kg.sources.ili import read_map
 from kg.text.terms import fold
 
 
@@ -44,10 +46,16 @@ def add(
     `words` are folded. A vast source covers the graph's words unless they, or `everything`, are given.
     """
     described = sources.describe(kind, name, language)
+    if described.kind == "ili":
+        sources.check_request(kind, path, words is not None, gold is not None)
+        assert path is not None
+        described = replace(described, version=version or path.name, licence=licence or described.licence)
+        return sync_map(graph, described, read_map(path), force, dry_run)
     stored = stored_source(graph, described.id) or {}
+    check_kind(stored, described)
     language = language or stored.get("language")
     if words is None and not everything and sources.kind_named(kind).vast:
-        words = set(map(fold, known_words(graph, language or described.language)))
+        words = set(map(fold, known_words(graph, sources.describe(kind, name, language).language)))
     reading = sources.read(kind, path, settings, name=name, language=language, words=words, gold=gold)
     source = replace(
         reading.source,

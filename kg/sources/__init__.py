@@ -11,6 +11,7 @@ from kg.errors import InputError
 from kg.records import Entry, Source
 from kg.settings import Settings
 from kg.sources.kinds import KINDS, Kind
+from kg.text.terms import fold
 
 _SOURCE_ID = re.compile(r"\w[\w.-]{0,63}")
 
@@ -31,6 +32,9 @@ class Request:
     gold: Path | None = None
     skipped: Counter[str] = field(default_factory=Counter)
     unread: set[str] = field(default_factory=set)
+
+    def wants(self, headword: str) -> bool:
+        return self.words is None or fold(headword) in self.words
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,30 @@ def describe(kind: str, name: str | None = None, language: str | None = None) ->
     source = kind_named(kind).source
     if name is not None and not _SOURCE_ID.fullmatch(name):
         raise InputError(f"{name!r} cannot name a source; use up to 64 letters, digits, '.', '_' and '-'")
-    return replace(source, id=name or source.id, language=(language or source.language).lower())
+    if language and not language_code(language):
+        raise InputError(f"{language!r} is not a language code; give one such as en, sl or pl")
+    source_id = name or source.id
+    language = language_code(language or source.language)
+    return replace(source, id=source_id, name=source.name or source_id, language=language)
+
+
+def language_code(tag: str) -> str:
+    """`en` for `en-GB`, so that words are shared; empty if it is no language tag."""
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_].*)?", tag.strip().lower())
+    return match[1] if match else ""
+
+
+def check_request(kind: str, path: Path | None, has_words: bool = False, has_gold: bool = False) -> None:
+    """Refuse what cannot work, before a server is started for it."""
+    found = kind_named(kind)
+    if path is None and not found.built_in:
+        raise InputError(f"{kind} needs a path: {found.reads}")
+    if path is not None and not path.exists():
+        raise InputError(f"{path} does not exist; check the path")
+    if has_words and not found.by_headword:
+        raise InputError(f"a {kind} source is loaded whole; leave out --words")
+    if has_gold and found.source.kind != "corpus":
+        raise InputError(f"a {kind} source has no key file; leave out --gold")
 
 
 def read(
@@ -68,14 +95,11 @@ def read(
     gold: Path | None = None,
 ) -> Reading:
     source = describe(kind, name, language)
+    check_request(kind, path, words is not None, gold is not None)
     if path is None:
-        if not kind_named(kind).built_in:
-            raise InputError(f"{kind} needs a path: {kind_named(kind).reads}")
         from kg.sources.nltk_data import corpus_path
 
         path = corpus_path(settings, source.kind)
-    elif not path.exists():
-        raise InputError(f"{path} does not exist; check the path")
     request = Request(path, settings, source, words, gold)
     source, entries = import_module(f"kg.sources.{source.kind}").read(request)
     return Reading(source, entries, request.skipped, request.unread)

@@ -13,12 +13,15 @@ _WIKIMEDIA_LICENCE = "CC BY-SA 4.0"
 class Kind:
     """`source` holds the defaults, which a reader refines from the file.
 
-    A `built_in` kind needs no path. A `vast` one covers only the graph's words unless told otherwise.
+    A `built_in` kind needs no path. The entries of a `by_headword` one can be chosen with a list of
+    words, and a `vast` one covers only the graph's words unless told otherwise. An empty language is
+    taken from the file.
     """
 
     source: Source
     reads: str
     built_in: bool = False
+    by_headword: bool = True
     vast: bool = False
 
 
@@ -31,6 +34,7 @@ KINDS = {
             ),
             "WordNet 3.0, from NLTK's data",
             built_in=True,
+            by_headword=False,
         ),
         Kind(
             Source(
@@ -44,6 +48,7 @@ KINDS = {
             ),
             "SemCor 3.0, from NLTK's data",
             built_in=True,
+            by_headword=False,
         ),
         Kind(
             Source(
@@ -73,6 +78,39 @@ KINDS = {
                 url="https://www.macmillandictionary.com",
             ),
             "a folder of saved pages",
+        ),
+        Kind(Source("table", "", "table"), "a glossary as CSV, TSV, xlsx or JSON Lines"),
+        Kind(Source("dictd", "", "dictd"), "a dictd database, such as GCIDE or FOLDOC"),
+        Kind(Source("tei", "", "tei", language=""), "a TEI Lex-0 dictionary"),
+        Kind(Source("lmf", "", "lmf", language=""), "a WN-LMF wordnet", by_headword=False),
+        Kind(
+            Source("corpus", "", "corpus", role="corpus"),
+            "a tagged corpus as evaluation XML with keys, or CoNLL-U",
+            by_headword=False,
+        ),
+        Kind(
+            Source(
+                "nkjp",
+                "National Corpus of Polish",
+                "nkjp",
+                url="https://nkjp.pl",
+                language="pl",
+                ordered=False,
+            ),
+            "the National Corpus of Polish's folder of texts",
+            by_headword=False,
+        ),
+        Kind(
+            Source(
+                "ili",
+                "Collaborative Interlingual Index",
+                "ili",
+                licence="CC BY 4.0",
+                url="https://github.com/globalwordnet/cili",
+                role="corpus",
+            ),
+            "CILI's map to WordNet 3.0",
+            by_headword=False,
         ),
     )
 }

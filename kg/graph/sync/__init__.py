@@ -89,9 +89,11 @@ def sync(
 
         source, senses_of_keys = _resolve_marks(graph, source, stage, report)
         comparer = Comparer(graph, source, stage, senses_of_keys, stored is None, may_retire=not failure)
+        # A corpus that brings its own senses may have used one only in a document that could not be read.
+        whole = complete and not (unread and stage.keys)
         gone = [
             title
-            for title, _ in (graph.read("sync/revisions", source=source.id) if complete else ())
+            for title, _ in (graph.read("sync/revisions", source=source.id) if whole else ())
             if title not in stage and title not in unread and (scope is None or fold(title) in scope)
         ]
         needs_writing = True

@@ -1,0 +1,23 @@
+"""CILI's map from interlingual ids to WordNet 3.0. It adds no entries, only `Sense.ili`."""
+
+import re
+from pathlib import Path
+
+from kg.errors import InputError
+from kg.formats.tables import read_rows
+
+
+def read_map(path: Path) -> dict[str, str]:
+    """The interlingual id for each of WordNet's local ids. Rows above the first pair are headings."""
+    found: dict[str, str] = {}
+    for line, cells in read_rows(path):
+        pair = re.fullmatch(r"(i\d+) (\d{8})-([nvars])", " ".join(" ".join(cells).lower().split()))
+        if pair:
+            found[f"{pair[2]}-{pair[3].replace('s', 'a')}"] = pair[1]
+        elif found:
+            raise InputError(
+                f"{path}, line {line}: not an id and a synset, like 'i1 00001740-a'; mend the row"
+            )
+    if not found:
+        raise InputError(f"{path} has no row like 'i1 00001740-a'; give CILI's ili-map-pwn30.tab")
+    return found

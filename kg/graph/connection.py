@@ -59,12 +59,12 @@ class Graph:
 
     def transaction(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` atomically. It is called again after a transient failure."""
-        with self._session(write=True) as session:
+        with self.session(write=True) as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
     def stream(self, text: str, params: Mapping[str, Any], write: bool = False) -> Iterator[neo4j.Record]:
         """Records as they come. Some may have been used before a failure, so nothing is retried."""
-        with self._session(write) as session:
+        with self.session(write) as session:
             yield from session.run(text, dict(params))
 
     def execute(
@@ -74,12 +74,12 @@ class Graph:
         values = dict(params or {})
         if COMMITS_ITSELF.search(text):
             return list(self.stream(text, values, write))
-        with self._session(write) as session:
+        with self.session(write) as session:
             attempt = session.execute_write if write else session.execute_read
             return attempt(lambda transaction: list(transaction.run(text, values)))
 
     @contextmanager
-    def _session(self, write: bool) -> Iterator[neo4j.Session]:
+    def session(self, write: bool) -> Iterator[neo4j.Session]:
         with (
             explained(self.address),
             self.driver.session(
@@ -93,8 +93,11 @@ class Graph:
 
 
 @contextmanager
-def connect(settings: Settings) -> Iterator[Graph]:
-    """Open the store, starting the local server if need be, and bring its schema up to date."""
+def connect(settings: Settings, adopt: bool = True) -> Iterator[Graph]:
+    """Open the store, starting the local server if need be, and bring its schema up to date.
+
+    Without `adopt`, a database that sensegraph has never used is left as it is.
+    """
     with ExitStack() as stack:
         if settings.neo4j_uri:
             address = Address(settings.neo4j_uri, settings.neo4j_username, settings.neo4j_password)
@@ -112,7 +115,8 @@ def connect(settings: Settings) -> Iterator[Graph]:
                 telemetry_disabled=True,
             )
         graph = Graph(stack.enter_context(driver), address, database)
-        migrate(graph, settings)
+        if adopt or _schema_version(graph):
+            migrate(graph, settings)
         yield graph
 
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
@@ -15,9 +15,11 @@ from typing import Any, NamedTuple
 import psutil
 
 from kg.errors import ServerError
-from kg.graph.distribution import SERVER, java_command
+from kg.graph import browser, class_archive
+from kg.graph.distribution import Java
 from kg.progress import progress
 
+SERVER = "org.neo4j.server.CommunityEntryPoint"
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
 USUAL_PORTS = 7687, 7474
@@ -59,10 +61,12 @@ def password(folder: Path) -> str:
     return (folder / "password").read_text("utf-8").strip()
 
 
-def start(folder: Path, cache: Path) -> Ports:
-    command = [*java_command(cache, SERVER), f"--home-dir={folder}", f"--config-dir={folder / 'conf'}"]
-    (folder / "ports.json").unlink(missing_ok=True)
-    _set_password(folder)
+def start(folder: Path, java: Java) -> Ports:
+    options = *class_archive.options(java, folder), *_local_java_options(folder)
+    arguments = f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"
+    command = java.command(*options, SERVER, *arguments, extra_jar=browser.with_our_pages(java.browser))
+    swap_in_restored(folder)
+    set_password(folder)
     log = folder / "console.log"
     # Another program can take a port in the seconds before Java binds it.
     for wanted in USUAL_PORTS, (0, 0), (0, 0):
@@ -70,7 +74,7 @@ def start(folder: Path, cache: Path) -> Ports:
         configure(folder, ports)
         with log.open("wb") as output, progress("Starting Neo4j"):
             server = psutil.Popen(
-                [*command, "--console-mode"],
+                command,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -106,11 +110,18 @@ def configure(folder: Path, ports: Ports) -> None:
     for name in "conf", "web":  # Browser is served only where web/ exists
         (folder / name).mkdir(exist_ok=True)
     ours = Template(Path(__file__).with_name("neo4j.conf").read_text("utf-8")).substitute(ports._asdict())
-    local = folder / "conf" / "local.conf"
-    theirs = local.read_text("utf-8-sig") if local.exists() else ""
     # Neo4j refuses a setting that is given twice.
-    lines = {line.partition("=")[0].strip(): line for line in f"{ours}\n{theirs}".splitlines()}
+    lines = {line.partition("=")[0].strip(): line for line in [*ours.splitlines(), *_local_settings(folder)]}
     (folder / "conf" / "neo4j.conf").write_text("\n".join(lines.values()) + "\n", "utf-8")
+
+
+def swap_in_restored(folder: Path) -> None:
+    """Finish a restore. It is committed once `restored` exists, so a kill at any point here loses nothing."""
+    restored, data = folder / "restored", folder / "data"
+    if restored.exists():
+        if data.exists():
+            shutil.rmtree(data)
+        restored.rename(data)
 
 
 def last_cause(output: str) -> str:
@@ -119,6 +130,22 @@ def last_cause(output: str) -> str:
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line for line in lines if "ERROR" in line]
     return (causes or errors or lines or ["it ended without a word"])[-1].rstrip(".")
+
+
+def _local_settings(folder: Path) -> list[str]:
+    if not (local := folder / "conf" / "local.conf").exists():
+        return []
+    from kg.formats.files import open_text
+
+    with open_text(local) as file:
+        return [line.strip() for line in file]
+
+
+def _local_java_options(folder: Path) -> list[str]:
+    """The settings that Neo4j's own launcher would turn into options."""
+    prefixes = {"server.memory.heap.max_size": "-Xmx", "server.jvm.additional": ""}
+    settings = (line.partition("=") for line in _local_settings(folder))
+    return [prefixes[name.strip()] + value.strip() for name, _, value in settings if name.strip() in prefixes]
 
 
 def _has_ended(server: psutil.Process) -> bool:
@@ -147,18 +174,19 @@ def _free_ports(wanted: tuple[int, int]) -> Ports:
     return Ports(*found)
 
 
-def _set_password(folder: Path) -> None:
-    """Write what `neo4j-admin dbms set-initial-password` writes, without the two seconds of Java."""
-    if (folder / "password").exists():
-        return
-    secret, salt, rounds = secrets.token_hex(16), secrets.token_bytes(32), 1024
-    digest = salt + secret.encode()
+def set_password(folder: Path) -> None:
+    """Write what `neo4j-admin dbms set-initial-password` writes, without its two seconds of Java."""
+    if not (folder / "password").exists():
+        for part in "databases", "transactions":  # the accounts, and no part of the graph
+            shutil.rmtree(folder / "data" / part / "system", ignore_errors=True)
+        draft = folder / "password.part"
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_hex(16) + "\n", "utf-8")
+        draft.replace(folder / "password")
+    salt, rounds = secrets.token_bytes(32), 1024
+    digest = salt + password(folder).encode()
     for _ in range(rounds):
         digest = hashlib.sha256(digest).digest()
     accounts = folder / "data" / "dbms"
     accounts.mkdir(parents=True, exist_ok=True)
     (accounts / "auth.ini").write_text(f"{USERNAME}:SHA-256,{digest.hex()},{salt.hex()},{rounds}:\n", "utf-8")
-    draft = folder / "password.part"
-    with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-        file.write(secret + "\n")
-    draft.replace(folder / "password")

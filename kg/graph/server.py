@@ -12,7 +12,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kg.graph import process
+from filelock import FileLock
+
+from kg.graph import class_archive, process
+from kg.graph.distribution import install
 from kg.locks import exclusive, is_held
 from kg.settings import Settings
 
@@ -56,8 +59,8 @@ class LocalServer:
             try:
                 with ExitStack() as held:
                     with self.turn():
-                        held.enter_context(exclusive(lease))
-                        address = self.address() or self._start()
+                        held.enter_context(FileLock(lease, thread_local=False))
+                        address = self.address() or self._start(held)
                     yield address
             finally:
                 self.stop_if_unused()
@@ -104,11 +107,15 @@ class LocalServer:
 
     def _make_folder(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._leases.mkdir(exist_ok=True)
 
-    def _start(self) -> Address:
+    def _start(self, held: ExitStack) -> Address:
         self._kept.unlink(missing_ok=True)
         process.stop(self.folder)  # one left half started or half stopped by a killed command
-        return self._address(process.start(self.folder, self.cache))
+        java = install(self.cache)
+        ports = process.start(self.folder, java)
+        held.enter_context(class_archive.made_meanwhile(java, self.folder))
+        return self._address(ports)
 
     def _address(self, ports: process.Ports) -> Address:
         return Address(

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -25,19 +25,30 @@ def corpus_path(settings: Settings, name: str) -> Path:
     """The folder that holds the plain files of `wordnet`, `semcor` or `senseval`."""
     import nltk.data
 
-    ours = settings.cache / "nltk_data" / "corpora"
-    theirs = [folder for root in nltk.data.path if (folder := Path(root, "corpora").expanduser()) != ours]
+    theirs = [Path(root, "corpora").expanduser() for root in nltk.data.path]
     for folder in theirs:
-        if any((folder / name).glob("*")):
+        if folder != _our_corpora(settings) and any((folder / name).glob("*")):
             return folder / name
-    if not _is_whole(ours / name):
-        with exclusive(ours.parent / "unpack.lock", "another kg command that is fetching NLTK's data"):
-            if not _is_whole(ours / name):
-                _obtain(ours / name, [folder / f"{name}.zip" for folder in theirs])
-    return ours / name
+    return cached_corpus(settings, name, [folder / f"{name}.zip" for folder in theirs])
 
 
-def _obtain(corpus: Path, zips: list[Path]) -> None:
+def cached_corpus(settings: Settings, name: str, zips: Sequence[Path] = ()) -> Path:
+    """Our own copy, made or repaired from the first of `zips` that opens, else from the network."""
+    corpus = _our_corpora(settings) / name
+    if not _is_whole(corpus):
+        with exclusive(
+            corpus.parent.with_name("unpack.lock"), "another kg command that is fetching NLTK's data"
+        ):
+            if not _is_whole(corpus):
+                _obtain(corpus, zips)
+    return corpus
+
+
+def _our_corpora(settings: Settings) -> Path:
+    return settings.cache / "nltk_data" / "corpora"
+
+
+def _obtain(corpus: Path, zips: Sequence[Path]) -> None:
     if any(_unzip(archive, corpus) for archive in zips if archive.is_file()):
         return
     from nltk.downloader import Downloader

@@ -1,0 +1,1 @@
+MATCH (source:KgSource) RETURN source.id AS id ORDER BY id

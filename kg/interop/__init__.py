@@ -1,0 +1,1 @@
+"""sensegraph inside the tools that people already use."""

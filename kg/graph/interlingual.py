@@ -26,7 +26,8 @@ def sync_map(graph: Graph, source: Source, ids: Mapping[str, str], force: bool, 
         # A few offsets of another release coincide with those of 3.0, and would get wrong ids.
         if 2 * strangers > len(ids):
             raise InputError(
-                f"{strangers:,} of the map's {len(ids):,} synsets are not in WordNet 3.0; give ili-map-pwn30.tab"
+                f"{strangers:,} of the map's {len(ids):,} synsets are not in WordNet 3.0; "
+                "give ili-map-pwn30.tab"
             )
         report.skipped["rows for a synset that is not in WordNet 3.0"] += strangers
         rows = []

@@ -76,7 +76,7 @@ def check_request(kind: str, path: Path | None, has_words: bool = False, has_gol
     found = kind_named(kind)
     if path is None and not found.built_in:
         raise InputError(f"{kind} needs a path: {found.reads}")
-    if path is not None and not path.exists():
+    if path is not None and not path.exists() and not Path(f"{path}{found.suffix}").exists():
         raise InputError(f"{path} does not exist; check the path")
     if has_words and not found.by_headword:
         raise InputError(f"a {kind} source is loaded whole; leave out --words")

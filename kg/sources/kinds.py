@@ -15,7 +15,7 @@ class Kind:
 
     A `built_in` kind needs no path. The entries of a `by_headword` one can be chosen with a list of
     words, and a `vast` one covers only the graph's words unless told otherwise. An empty language is
-    taken from the file.
+    taken from the file. A path may leave out `suffix`.
     """
 
     source: Source
@@ -23,6 +23,7 @@ class Kind:
     built_in: bool = False
     by_headword: bool = True
     vast: bool = False
+    suffix: str = ""
 
 
 KINDS = {
@@ -80,7 +81,7 @@ KINDS = {
             "a folder of saved pages",
         ),
         Kind(Source("table", "", "table"), "a glossary as CSV, TSV, xlsx or JSON Lines"),
-        Kind(Source("dictd", "", "dictd"), "a dictd database, such as GCIDE or FOLDOC"),
+        Kind(Source("dictd", "", "dictd"), "a dictd database, such as GCIDE or FOLDOC", suffix=".index"),
         Kind(Source("tei", "", "tei", language=""), "a TEI Lex-0 dictionary"),
         Kind(Source("lmf", "", "lmf", language=""), "a WN-LMF wordnet", by_headword=False),
         Kind(

@@ -1,8 +1,10 @@
 """The one way in which any source reaches the graph: read it all, weigh the changes, then write them."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -72,7 +74,7 @@ def sync(
     report = Report(source.id, action, "sentences" if source.role == "corpus" else "senses", dry_run)
     stored = stored_source(graph, source.id)
     check_kind(stored, source)
-    with recorded(graph, report), staging() as stage:
+    with recorded(graph, report), staging() as stage, _rare_collections():
         failure = None
         try:
             stage.fill(track(entries, f"Reading {source.name}"), report.skipped)
@@ -109,6 +111,17 @@ def sync(
         if failure:
             raise failure
     return report
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Records hold no cycles, and looking for some among millions of them takes a third of the time."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000, 20, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _note_unread(graph: Graph, titles: list[str], entries_read: int, report: Report) -> None:

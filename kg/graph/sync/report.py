@@ -10,7 +10,8 @@ from typing import Any
 from kg.errors import KgError
 from kg.graph.connection import Graph
 
-SAMPLE_SIZE = 20
+SAMPLE_SIZE = 1_000
+SHOWN = 20
 _OUTCOMES = ("added", "changed", "retired", "kept")
 
 
@@ -19,7 +20,7 @@ class Report:
     """Counts are of senses, or of a corpus's sentences.
 
     `kept` are those of `retired` that stay, marked, because they carry a user's work. `samples` has the
-    first few ids of each outcome.
+    first ids of each outcome.
     """
 
     source: str
@@ -56,7 +57,7 @@ class Report:
         if self.dry_run:
             lines += (f"{outcome}: {_some(ids, getattr(self, outcome))}" for outcome, ids in self._sampled())
         lines += (f"skipped {line}" for line in self._skipped())
-        lines += (f"error: {error}" for error in self.errors[:SAMPLE_SIZE])
+        lines += (f"error: {error}" for error in self.errors[:SHOWN])
         if self.needs_force:
             lines.append(f"needs --force: {self.needs_force}")
         return "\n  ".join(lines)
@@ -80,7 +81,7 @@ class Report:
 
 
 def _some(ids: list[str], total: int) -> str:
-    return ", ".join(ids) + (f" and {total - len(ids):,} more" if total > len(ids) else "")
+    return ", ".join(ids[:SHOWN]) + (f" and {total - SHOWN:,} more" if total > SHOWN else "")
 
 
 def record_run(graph: Graph, report: Report) -> None:

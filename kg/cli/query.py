@@ -67,7 +67,7 @@ def _library_values(query: library.Query, arguments: Sequence[str]) -> dict[str,
     ]
     if len(bare) > len(unfilled):
         raise InputError(
-            f"what is {bare[-1]!r}? Quote a phrase, and name optional values: kg query {query.name} {query.usage}"
+            f"what is {bare[-1]!r}? Quote phrases, and name optional values: {query.name} {query.usage}"
         )
     return query.bind(values | dict(zip(unfilled, bare, strict=False)))
 

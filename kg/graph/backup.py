@@ -13,7 +13,7 @@ from typing import Any
 
 from kg.errors import InputError, ServerError, StoreError
 from kg.formats.files import open_binary, replacing
-from kg.graph import process
+from kg.graph import class_archive, process
 from kg.graph.connection import connect, writer_lock
 from kg.graph.distribution import install
 from kg.graph.server import LocalServer
@@ -138,7 +138,7 @@ def _load(server: LocalServer, path: Path) -> None:
 def _admin(server: LocalServer, action: str, *arguments: str, **pipe: int) -> Iterator[Any]:
     """The tool works through a pipe, so it ends when this process does."""
     java = install(server.cache)
-    command = java.command(ADMIN, "database", action, "neo4j", *arguments)
+    command = java.command(*class_archive.use(java), ADMIN, "database", action, "neo4j", *arguments)
     places = {"NEO4J_HOME": str(server.folder), "NEO4J_CONF": str(server.folder / "conf")}
     with tempfile.TemporaryFile() as log:
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, **pipe}

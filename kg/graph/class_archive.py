@@ -22,11 +22,14 @@ LONGEST_LINE = 4000  # Java writes longer lines than it will read back
 LOWEST_PRIORITY = psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19
 
 
-def options(java: Java, folder: Path) -> list[str]:
-    """Options that use the archive or, until there is one, note in `folder` the classes to put in it."""
+def use(java: Java) -> list[str]:
+    """Options that use the archive, if there is one. Java passes over one that is damaged."""
     archive = _archive(java)
-    if archive.exists():
-        return [f"-XX:SharedArchiveFile={archive}", "-XX:+VerifySharedSpaces"]
+    return [f"-XX:SharedArchiveFile={archive}", "-XX:+VerifySharedSpaces"] if archive.exists() else []
+
+
+def prepare(folder: Path) -> list[str]:
+    """Options that note, in `folder`, the classes to put in an archive."""
     return [f"-XX:DumpLoadedClassList={folder / 'classes.txt'}"]
 
 

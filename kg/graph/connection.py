@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import neo4j
 from more_itertools import chunked
 
-from kg.errors import StoreError
+from kg.errors import ServerError, StoreError
 from kg.graph import cypher
 from kg.graph.failures import explained
 from kg.graph.server import Address, LocalServer
@@ -21,6 +21,9 @@ BATCH_ROWS = 5_000
 FETCH_ROWS = 10_000
 RETRY_SECONDS = 5
 CONNECT_SECONDS = 10
+BOLT_URI = re.compile(
+    r"(?:(?:bolt|neo4j)(?:\+s|\+ssc)?://)?(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?/?(?:\?.*)?", re.I
+)
 COMMITS_ITSELF = re.compile(r"\bIN\s+(\S+\s+)?(CONCURRENT\s+)?TRANSACTIONS\b", re.IGNORECASE)
 
 
@@ -100,7 +103,7 @@ def connect(settings: Settings, adopt: bool = True) -> Iterator[Graph]:
     """
     with ExitStack() as stack:
         if settings.neo4j_uri:
-            address = Address(settings.neo4j_uri, settings.neo4j_username, settings.neo4j_password)
+            address = Address(_checked(settings.neo4j_uri), settings.neo4j_username, settings.neo4j_password)
             database = settings.neo4j_database
         else:
             address = stack.enter_context(LocalServer(settings).running())
@@ -144,6 +147,17 @@ def migrate(graph: Graph, settings: Settings) -> None:
                     graph.execute(statement, write=True)
                 graph.write("store/await_indexes")
                 graph.write("store/set_version", version=version)
+
+
+def _checked(uri: str) -> str:
+    """The message does not repeat the URI, which may hold a password."""
+    uri = uri.strip()
+    if not BOLT_URI.fullmatch(uri):
+        raise ServerError(
+            "NEO4J_URI is not usable; it looks like bolt://localhost:7687 or neo4j+s://example.org, "
+            "and the account goes in NEO4J_USERNAME and NEO4J_PASSWORD"
+        )
+    return uri if "://" in uri else f"bolt://{uri}"
 
 
 def _schema_version(graph: Graph) -> int:

@@ -17,6 +17,7 @@ JAVA_OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
+    "-Xlog:disable",  # its warnings go to standard output, which may be carrying a backup
     "-Xms512m",
     "-Xmx2g",
 )

@@ -62,7 +62,7 @@ def password(folder: Path) -> str:
 
 
 def start(folder: Path, java: Java) -> Ports:
-    options = *class_archive.options(java, folder), *_local_java_options(folder)
+    options = *(class_archive.use(java) or class_archive.prepare(folder)), *_local_java_options(folder)
     arguments = f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"
     command = java.command(*options, SERVER, *arguments, extra_jar=browser.with_our_pages(java.browser))
     swap_in_restored(folder)
@@ -129,7 +129,7 @@ def last_cause(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("\t")]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line for line in lines if "ERROR" in line]
-    return (causes or errors or lines or ["it ended without a word"])[-1].rstrip(".")
+    return (causes or errors or lines[:1] or ["it ended without a word"])[-1].rstrip(".")
 
 
 def _local_settings(folder: Path) -> list[str]:

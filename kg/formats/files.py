@@ -42,7 +42,7 @@ def undecodable(path: StrPath, line: int, encoding: str = "utf-8") -> InputError
 def stdin_bytes() -> Any:
     """Standard input, able to `peek` even where a host program has replaced it."""
     if not hasattr(sys.stdin.buffer, "peek"):
-        sys.stdin = io.TextIOWrapper(io.BufferedReader(sys.stdin.buffer))  # type: ignore[type-var]
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(sys.stdin.buffer))
     return sys.stdin.buffer
 
 

@@ -15,16 +15,17 @@ _OTHER_NAMES = {  # the older universal set, WordNet's letters, and the Penn Tre
     "PROPN": "NNP NNPS",
     "VERB": "V VB VBD VBG VBN VBP VBZ",
     "ADJ": "A S J JJ JJR JJS",
-    "ADV": "R RB RBR RBS",
-    "ADP": "IN",
+    "ADV": "R RB RBR RBS WRB",
+    "ADP": "IN RP",
     "AUX": "MD",
     "CCONJ": "CONJ CC",
     "DET": "DT PDT WDT",
     "NUM": "CD",
-    "PART": "PRT RP TO POS",
+    "PART": "PRT TO POS",
     "PRON": "PRP PRP$ WP WP$ EX",
     "PUNCT": ". , : ( ) `` ''",
-    "SCONJ": "WRB",
+    "INTJ": "UH",
+    "X": "FW LS",
 }
 _UD_TAG = {tag: tag for tag in _UD.split()} | {
     name: tag for tag, names in _OTHER_NAMES.items() for name in names.split()
@@ -42,9 +43,15 @@ class Token(NamedTuple):
     gap: str = " "
 
 
+def ud_tag(tag: str) -> str:
+    """The Universal Dependencies tag for one of any usual tag set; empty if it is unknown."""
+    return _UD_TAG.get(tag.upper(), "")
+
+
 def make_sentence(tokens: Sequence[Token], marks: Sequence[Mark]) -> Sentence:
     """The text is spelt from the tokens, so each one stands at its offset. Unknown tags count as none."""
-    starts, pieces, position = [], [], 0
+    pieces: list[str] = []
+    starts, position = [], 0
     for form, _, _, gap in tokens:
         starts.append(position)
         pieces += form, gap
@@ -54,6 +61,6 @@ def make_sentence(tokens: Sequence[Token], marks: Sequence[Mark]) -> Sentence:
         starts=tuple(starts),
         tokens=tuple(pieces[::2]),
         lemmas=tuple([_folded(token.lemma) for token in tokens]),
-        tags=tuple([_UD_TAG.get(token.tag.upper(), "") for token in tokens]),
+        tags=tuple([ud_tag(token.tag) for token in tokens]),
         marks=tuple(marks),
     )

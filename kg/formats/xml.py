@@ -19,13 +19,15 @@ def iter_elements(
     max_element: int = MAX_ELEMENT,
     advance: Advance | None = None,
 ) -> Iterator[Any]:
-    """Yield each lxml element named in `tags`, in any namespace, as it closes.
+    """Yield each outermost lxml element named in `tags`, in any namespace, as it closes.
 
     Use it before asking for the next: it is then emptied, and all before it is dropped. Its ancestors
     keep their attributes. No more than `max_element` bytes may pass between one and the next.
     """
+    wanted = [f"{{*}}{tag}" for tag in tags]
+    # `collect_ids=False` must not be added: it makes libxml2 load an external DTD.
     parser = etree.XMLPullParser(
-        tag=[f"{{*}}{tag}" for tag in tags],
+        tag=wanted,
         resolve_entities="internal",
         no_network=True,
         remove_comments=True,
@@ -38,9 +40,10 @@ def iter_elements(
             failure = _feed(parser, chunk, path)
             held += len(chunk)
             for _, element in parser.read_events():
-                yield element
-                _forget(element)
-                held = 0
+                if next(element.iterancestors(wanted), None) is None:
+                    yield element
+                    _forget(element)
+                    held = 0
             if failure:
                 raise failure
             if not chunk:

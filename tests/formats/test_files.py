@@ -121,6 +121,10 @@ def test_xml_may_name_a_dtd_and_define_its_own_entities(tmp_path):
     ]
 
 
+def test_xml_keeps_a_nested_element_inside_its_parent(tmp_path):
+    assert texts(tmp_path, "<r><p>outer<p>inner</p></p></r>") == ["outer"]
+
+
 def test_xml_limits(tmp_path):
     with pytest.raises(LimitError, match="256 levels"):
         texts(tmp_path, "<r>" * 300 + "</r>" * 300)

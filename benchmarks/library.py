@@ -19,7 +19,8 @@ WARM_UP = 40
 SCANNING_CALLS = 3
 POOL = """
 MATCH (word:Word)-[listing:HAS_SENSE]->(sense:Sense {source: 'wn30'}) WHERE listing.count > 0
-RETURN word.lemma AS word, sense.id AS sense, sense.definition AS text, listing.count AS count ORDER BY sense, word
+RETURN word.lemma AS word, sense.id AS sense, sense.definition AS text, listing.count AS count
+ORDER BY sense, word
 """
 
 

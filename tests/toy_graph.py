@@ -61,7 +61,8 @@ def load(graph):
         """UNWIND $links AS link MATCH (a:KgSense {id: link[0]}), (b:KgSense {id: link[1]})
         CREATE (a)-[:ALIGNED_WITH {relation: 'exact', score: link[2], method: 'toy', reviewed: link[3]}]->(b)
         WITH count(*) AS done
-        MATCH (row:KgSense {id: 'wiki:row'}), (firm:KgSense {name: 'bank.n.02'}), (dog:KgSense {name: 'dog.n.01'})
+        MATCH (row:KgSense {id: 'wiki:row'}), (firm:KgSense {name: 'bank.n.02'})
+        MATCH (dog:KgSense {name: 'dog.n.01'})
         CREATE (row)-[:NOT_ALIGNED_WITH]->(firm)
         SET firm.pagerank = 0.5, row.pagerank = 0.25, firm.ppr = 0.1, dog.ppr = 0.9""",
         {"links": LINKS},

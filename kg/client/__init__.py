@@ -12,6 +12,7 @@ from kg.graph import cypher, library
 from kg.graph.connection import connect, writer_lock
 from kg.records import POS_LETTERS
 from kg.settings import Settings
+from kg.snapshot.store import SnapshotStore
 from kg.sources.kinds import WORDNET_ID
 from kg.text.terms import fold
 
@@ -48,7 +49,7 @@ class Client:
         is_local = not self.settings.neo4j_uri
         with ExitStack() as opened:
             self.graph = opened.enter_context(connect(self.settings, adopt=is_local))
-            if is_local and self.settings.default_sources:
+            if is_local and self.settings.default_sources and not SnapshotStore(self.settings).current():
                 from kg.pipeline import ensure_built
 
                 ensure_built(self.settings)
@@ -120,6 +121,30 @@ class Client:
     def search(self, text: str, limit: int = 10) -> list[Row]:
         """The senses whose definitions best match `text`."""
         return self.query("search", text=text, limit=limit)
+
+    def rank(
+        self,
+        text: str,
+        word: str | None = None,
+        *,
+        limit: int = 20,
+        method: str = "ppr",
+        inventory: str | None = None,
+        write: bool = False,
+    ) -> list[Row]:
+        """Personalized PageRank for the context `text`: of all the senses of `word`, else of the top senses.
+
+        It is worked out on the snapshot. `write` stores every sense's score as `Sense.ppr`.
+        """
+        from kg.ranking import rank_context
+        from kg.tagger import open_snapshot
+
+        context = rank_context(open_snapshot(self.settings), text, method, inventory)
+        ranked = context.of_word(word) if word else context.top(limit)
+        if write:
+            with writer_lock(self.settings):
+                context.write(self.graph)
+        return [{"ppr": ppr, "id": s.id, "name": s.name, "definition": s.definition} for s, ppr in ranked]
 
     def query(
         self, query: str, params: Mapping[str, Any] | None = None, /, *, write: bool = False, **more: Any

@@ -66,7 +66,7 @@ class Sense:
 def sense_from(record: neo4j.Record) -> Sense:
     """From a record of cypher/client/senses.cypher."""
     _, _, fields, words, glosses, alignments = record
-    parts = (
+    parts: tuple[Any, ...] = (
         tuple([Word(*word) for word in sorted(words, key=lambda word: word[0])]),
         tuple([Gloss(*gloss) for gloss in glosses]),
         tuple([Alignment(*link) for link in sorted(alignments, key=lambda link: link[:2])]),

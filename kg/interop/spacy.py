@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kg.tagger import Tagger
 
 KEY = "senses"
+ANSWERS = "sensegraph"
 BATCH_DOCS = 20
 
 
@@ -58,7 +59,7 @@ class SenseComponent:
             blocks, owners = [], []
             for doc, as_text in zip(batch, self.tagger.pipe(doc.text for doc in batch), strict=True):
                 doc.spans[KEY] = []
-                doc.user_data[KEY, "sensegraph"] = {}
+                doc.user_data[ANSWERS] = {}
                 for block, words in _blocks(doc, as_text):
                     blocks.append(block)
                     owners.append(words)
@@ -101,13 +102,13 @@ def _record(span: Span, sense: Sense, confidence: float) -> None:
     doc = span.doc
     doc.spans[KEY].append(Span(doc, span.start, span.end, label=sense.name, kb_id=sense.id))
     answer = span.start_char, span.end_char, orjson.dumps(sense), float(confidence)
-    doc.user_data[KEY, "sensegraph"].update({str(token.idx): answer for token in span})
+    doc.user_data[ANSWERS].update({str(token.idx): answer for token in span})
 
 
 def _answer(item: Token | Span) -> tuple[Any, ...] | None:
     """A token has the sense of the word or phrase that it is in; a span, only of one that it is exactly."""
     start = item.idx if isinstance(item, Token) else item.start_char
-    answer = item.doc.user_data.get((KEY, "sensegraph"), {}).get(str(start))
+    answer = item.doc.user_data.get(ANSWERS, {}).get(str(start))
     return (
         answer
         if answer and (isinstance(item, Token) or tuple(answer[:2]) == (start, item.end_char))

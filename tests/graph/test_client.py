@@ -12,6 +12,7 @@ from kg.cli.query import command
 from kg.client import Alignment, Client
 from kg.errors import InputError, QueryError, ServerError
 from kg.graph import connection
+from kg.pipeline import build
 
 
 def test_senses_are_whole_and_in_dictionary_order(client):
@@ -44,6 +45,14 @@ def test_a_thousand_words_are_one_query(client, monkeypatch):
 def test_threads_share_a_client(client):
     with ThreadPoolExecutor(4) as pool:
         assert {len(senses) for senses in pool.map(client.senses, ["bank"] * 12)} == {7}
+
+
+def test_personalised_ranks_are_returned_and_stored(client, graph, settings):
+    build(graph, settings)
+    rows = client.rank("the dog and the cat", limit=3, write=True)
+    assert {row["name"] for row in rows} <= {"dog.n.01", "cat.n.01", "carnivore.n.01", "animal.n.01"}
+    assert client.query("context", limit=1)[0]["ppr"] == pytest.approx(rows[0]["ppr"])
+    assert len(client.rank("a dog at the bank", "bank")) == 3
 
 
 def test_command_line(client, tmp_path):

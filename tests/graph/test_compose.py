@@ -22,7 +22,7 @@ def config(tmp_path):
             command = [*program, "--profile", "schedule", "config", "--format", "json"]
             return lambda **env: subprocess.run(
                 command, cwd=tmp_path, env=os.environ | env, capture_output=True
-            )  # noqa: B023
+            )
     pytest.skip("Docker Compose is not installed")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from kg.errors import KgError
-    from kg.graph.client import Client
+    from kg.client import Client
     from kg.settings import Settings
     from kg.spans import Candidate, Sense, Span
     from kg.tagger import Tagger
@@ -16,7 +16,7 @@ __all__ = ["Candidate", "Client", "KgError", "Sense", "Settings", "Span", "Tagge
 
 _HOMES = {
     "Candidate": "kg.spans",
-    "Client": "kg.graph.client",
+    "Client": "kg.client",
     "KgError": "kg.errors",
     "Sense": "kg.spans",
     "Settings": "kg.settings",

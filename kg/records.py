@@ -65,6 +65,7 @@ class Sense:
     form_of: str | None = None
     category: str | None = None
     frames: tuple[int, ...] = ()
+    ili: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -179,7 +179,10 @@ class Span:
             "confidence": self.confidence,
             "category": sense.category,
             "ili": sense.ili,
-            "aligned": [asdict(other) for other in sense.aligned],
+            "aligned": [
+                {"id": other.id, "relation": other.relation, "score": other.score, "url": other.url}
+                for other in sense.aligned
+            ],
         }
         if explain:
             row["candidates"] = [

@@ -61,3 +61,13 @@ def pack(name: str, items: Iterable[bytes]) -> dict[str, Array]:
 def unpack(arrays: Arrays, name: str, index: int) -> bytes:
     at = arrays[f"{name}_at"]
     return arrays[name][at[index] : at[index + 1]].tobytes()
+
+
+def quantised(vectors: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Rows in 8 bits, and the scale that restores each."""
+    scales = (np.abs(vectors).max(axis=1, initial=0) / 127).astype(np.float32)
+    return np.rint(vectors / np.maximum(scales, 1e-30)[:, None]).astype(np.int8), scales
+
+
+def unpack_all(arrays: Arrays, name: str) -> list[bytes]:
+    return [unpack(arrays, name, index) for index in range(len(arrays[f"{name}_at"]) - 1)]

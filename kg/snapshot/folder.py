@@ -36,22 +36,9 @@ def _checksum(array: Array) -> str:
     return digest([array.dtype.str, array.shape, xxh3_64_hexdigest(array.reshape(-1).view(np.uint8).data)])
 
 
-class Snapshot:
-    """A published snapshot. `manifest["parts"]` describes each dictionary and lists its groups of arrays."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.lease: object = None
-        try:
-            self.manifest = json.loads((path / MANIFEST).read_bytes())
-            if self.manifest["format"] != FORMAT:
-                raise DamagedSnapshot(path, f"has format {self.manifest['format']}, and this release reads {FORMAT}")
-            self.fingerprint: str = self.manifest["fingerprint"]
-            if self.fingerprint != _fingerprint(self.manifest):
-                raise DamagedSnapshot(path, "has a manifest that does not match its fingerprint")
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise DamagedSnapshot(path, f"has no readable {MANIFEST}") from error
-        self.parts: dict[str, Any] = self.manifest["parts"]
+class _Folder:
+    path: Path
+    parts: dict[str, Any]
 
     def group(self, source: str, name: str) -> dict[str, Array]:
         """Map one group's arrays, and check each against its checksum."""
@@ -83,6 +70,24 @@ class Snapshot:
             yield array_name, self.path / _file_name(name, array_name, checksum), checksum
 
 
+class Snapshot(_Folder):
+    """A published snapshot. `manifest["parts"]` describes each dictionary and lists its groups of arrays."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lease: object = None
+        try:
+            self.manifest = json.loads((path / MANIFEST).read_bytes())
+            if self.manifest["format"] != FORMAT:
+                raise DamagedSnapshot(path, f"has format {self.manifest['format']}, and this release reads {FORMAT}")
+            self.fingerprint: str = self.manifest["fingerprint"]
+            if self.fingerprint != _fingerprint(self.manifest):
+                raise DamagedSnapshot(path, "has a manifest that does not match its fingerprint")
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise DamagedSnapshot(path, f"has no readable {MANIFEST}") from error
+        self.parts = self.manifest["parts"]
+
+
 def _file_name(group: str, array: str, checksum: str) -> str:
     return f"{group}.{array}.{checksum}.npy"
 
@@ -99,19 +104,18 @@ def write_durably(path: Path, *chunks: Any) -> None:
         os.fsync(file.fileno())
 
 
-class Draft:
+class Draft(_Folder):
     """A snapshot being written. Nothing reads it until the store renames its folder."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.parts: dict[str, Any] = {}
+        self.parts = {}
 
     def describe(self, source: str, **facts: Any) -> None:
         self.parts.setdefault(source, {"groups": {}}).update(facts)
 
-    def add(self, source: str, name: str, arrays: Arrays) -> dict[str, Array]:
-        """Write a group, and return it mapped from disk, so that the caller can free its own copy."""
-        checksums, mapped = {}, {}
+    def add(self, source: str, name: str, arrays: Arrays) -> None:
+        checksums = {}
         for array_name, array in arrays.items():
             array = np.ascontiguousarray(array)
             checksums[array_name] = _checksum(array)
@@ -120,9 +124,7 @@ class Draft:
                 header = io.BytesIO()
                 np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
                 write_durably(path, header.getvalue(), array.reshape(-1).view(np.uint8).data)
-            mapped[array_name] = np.asarray(np.load(path, mmap_mode="r"))
         self.parts[source]["groups"][name] = checksums
-        return mapped
 
     def reuse(self, old: Snapshot, source: str, name: str) -> None:
         """Take a group over from an earlier snapshot, sharing its files where the file system can."""
@@ -137,5 +139,5 @@ class Draft:
     def seal(self, **facts: Any) -> str:
         manifest = {"format": FORMAT, **facts, "parts": self.parts}
         manifest["fingerprint"] = _fingerprint(manifest)
-        write_durably(self.path / MANIFEST, json.dumps(manifest, indent=1).encode())
+        write_durably(self.path / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode())
         return manifest["fingerprint"]

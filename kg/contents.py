@@ -1,0 +1,82 @@
+"""Everything that a snapshot is made from, read out of Neo4j once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import orjson
+from xxhash import xxh3_64
+
+from kg import __version__
+from kg.errors import InputError
+from kg.graph.connection import Graph
+from kg.graph.export import read_alignments, read_documents, read_hubs, read_senses, read_sources
+from kg.progress import track
+from kg.records import Entry, Source
+from kg.snapshot.dictionary import Dictionary
+from kg.snapshot.links import Links, Loans
+from kg.text.analyzer import Analyzer
+from kg.wsd.material import Material, analyse
+
+
+@dataclass
+class Contents:
+    graph: Graph
+    sources: list[Source]
+    hubs: dict[str, str]
+    dictionaries: dict[str, Dictionary]
+    documents: list[Entry]
+
+    @classmethod
+    def read(cls, graph: Graph, without: Collection[str] = ()) -> "Contents":
+        sources = read_sources(graph)
+        if unknown := set(without) - {source.id for source in sources}:
+            raise InputError(f"there is no source '{min(unknown)}'; 'kg status' lists them")
+        sources = [source for source in sources if source.id not in without]
+        dictionaries, documents = {}, []
+        for source in sources:
+            if source.role == "dictionary":
+                senses = track(read_senses(graph, source.id), f"Exporting {source.id}")
+                dictionary = Dictionary.gather(source, senses)
+                if dictionary.table.sense_count:
+                    dictionaries[source.id] = dictionary
+            documents += track(read_documents(graph, source.id), f"Exporting {source.id}")
+        return cls(graph, sources, read_hubs(graph, dictionaries), dictionaries, documents)
+
+    @cached_property
+    def links(self) -> Links:
+        """Read on first use, so that alignment can run on `dictionaries` first."""
+        return Links(self.dictionaries, read_alignments(self.graph))
+
+    def hub_of(self, id: str) -> str:
+        return self.hubs[self.dictionaries[id].source.language]
+
+    def documents_for(self, id: str) -> list[Entry]:
+        """The documents that are tagged with this dictionary's senses."""
+        prefix = f"{id}:"
+        return [
+            document
+            for document in self.documents
+            if any(key.startswith(prefix) for s in document.sentences for mark in s.marks for key in mark.keys)
+        ]
+
+    def loans(self, id: str) -> Loans | None:
+        return self.links.loans(id) if id == self.hub_of(id) else None
+
+    def analyzer(self, id: str) -> Analyzer:
+        return Analyzer([self.dictionaries[id].lexicon], self.dictionaries[self.hub_of(id)].lexicon)
+
+    def material(self, id: str) -> Material:
+        return analyse(self.dictionaries[id], self.analyzer(id), self.documents_for(id), self.loans(id))
+
+    def material_hash(self, id: str) -> str:
+        """Changes whenever `material` would, or the topics that a dictionary takes from its hub."""
+        dictionary, hub = self.dictionaries[id], self.hub_of(id)
+        source = dictionary.source
+        content = xxh3_64(orjson.dumps([__version__, dictionary.content_hash, source.language, source.ordered]))
+        for document in self.documents_for(id):
+            content.update(orjson.dumps(document))
+        content.update(orjson.dumps(self.loans(id), default=list, option=orjson.OPT_SERIALIZE_NUMPY))
+        if id != hub:
+            content.update(self.material_hash(hub))
+        return content.hexdigest()

@@ -1,0 +1,1 @@
+"""Scoring methods against tagged text, and fitting the weights on it."""

@@ -1,0 +1,68 @@
+"""The first run, and every later build: from Neo4j to a published snapshot and back."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from kg.contents import Contents
+from kg.graph.connection import Graph, connect, writer_lock
+from kg.graph.export import read_sources
+from kg.graph.loading import load_defaults
+from kg.progress import progress
+from kg.publishing import last_published, publish
+from kg.ranking import write_pagerank
+from kg.settings import Settings
+from kg.snapshot.folder import Snapshot
+from kg.snapshot.store import SnapshotStore
+from kg.spans import Block
+from kg.wsd.engine import Engine, inventory_ids
+from kg.wsd.tuning import Tuning
+
+
+@contextmanager
+def open_store(settings: Settings) -> Iterator[Graph]:
+    """The graph, for its only writer, with the default sources loaded if the store is new."""
+    with writer_lock(settings), connect(settings) as graph:
+        load_defaults(graph, settings)
+        yield graph
+
+
+def ensure_built(settings: Settings) -> None:
+    """Do the first run unless a snapshot exists. Of two that start at once, the second waits for the first."""
+    store = SnapshotStore(settings)
+    if store.current() is None:
+        with writer_lock(settings):
+            if store.current() is None:
+                with open_store(settings) as graph:
+                    build(graph, settings)
+
+
+def left_out(graph: Graph, store: SnapshotStore) -> list[str]:
+    """The sources that the last build was told to do without."""
+    previous = last_published(store)
+    without = previous.manifest["without"] if previous else ()
+    return [source.id for source in read_sources(graph) if source.id in without]
+
+
+def build(graph: Graph, settings: Settings, without: Collection[str] | None = None, bootstrap=None, report=None) -> Snapshot:
+    """Realign, export, publish and write scores back. By default, leave out what the last build left out."""
+    store = SnapshotStore(settings)
+    without = left_out(graph, store) if without is None else without
+    contents = Contents.read(graph, without)
+    if len(contents.dictionaries) > len(contents.hubs):
+        import kg.align
+
+        if hasattr(kg.align, "realign"):  # TEMPORARY
+            kg.align.realign(graph, settings, contents.dictionaries, contents.hubs)
+    snapshot = publish(contents, store, without)
+    del contents
+    write_pagerank(graph, snapshot)
+    _compile_kernels(snapshot)
+    return snapshot
+
+
+def _compile_kernels(snapshot: Snapshot) -> None:
+    """Tag once, so that the machine code is on disk before the home may turn read-only."""
+    if snapshot.parts:
+        with progress("Compiling the tagger"):
+            engine = Engine(snapshot, "combined", inventory_ids(snapshot, None), Tuning())
+            engine.score([Block(0, 0, "Dogs bark at cats.")])

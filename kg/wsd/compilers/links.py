@@ -1,0 +1,86 @@
+"""The undirected graph that `ppr` walks: the dictionary's relations, and links from glosses to their words."""
+
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from kg.snapshot.arrays import Array, pack
+from kg.wsd.material import Material, select
+from kg.wsd.matrix import matrix_arrays
+
+LendingPolicy = Literal["leave", "normalise", "remove"]
+
+LIKELIEST = 3
+GLOSS_WEIGHT = 1.0
+EXAMPLE_WEIGHT = 0.5
+LENT_WEIGHT = 0.5
+WEAKEST_LINK = 0.03
+
+
+def relevance(material: Material) -> Array:
+    """For each word, from 0 to 1: its inverse frequency in the glosses, so that "used" and "be" count little."""
+    mentions = material.mentions
+    own = (mentions.word >= 0) & ~material.glosses.is_lent[mentions.gloss]
+    uses = np.bincount(mentions.word[own], minlength=len(material.table.word_term))
+    senses = material.table.sense_count + 1
+    return np.clip(np.log(senses / (uses + 1)) / np.log(senses), 0, 1).astype(np.float32)
+
+
+def _word_senses(material: Material, weights: Array) -> sparse.csr_array:
+    table = material.table
+    shape = len(table.word_term), table.sense_count
+    matrix = sparse.csr_array((weights.astype(np.float32), (table.pair_word, table.pair_sense)), shape=shape)
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _gloss_links(material: Material, lent: bool) -> sparse.csr_array:
+    """Senses by senses: a gloss's word links to the sense it is known to have, else to its likeliest ones."""
+    table, glosses, mentions = material.table, material.glosses, material.mentions
+    mentions = select(mentions, (mentions.word >= 0) & (glosses.is_lent[mentions.gloss] == lent))
+    senses = glosses.sense[mentions.gloss]
+    gloss_weights = (glosses.weight * np.where(glosses.is_example, EXAMPLE_WEIGHT, 1)).astype(np.float32)
+    weights = GLOSS_WEIGHT * gloss_weights[mentions.gloss] * relevance(material)[mentions.word]
+    known, count = mentions.sense >= 0, table.sense_count
+    shape = count, len(table.word_term)
+    words = sparse.csr_array((weights[~known], (senses[~known], mentions.word[~known])), shape=shape)
+    # A gloss that uses its own headword says nothing about that word's other senses.
+    words -= words.multiply(_word_senses(material, np.ones(len(table.pair_word))).T)
+    likeliest = _word_senses(material, np.where(material.ranks < LIKELIEST, material.shares, 0))
+    exact = sparse.csr_array((weights[known], (senses[known], mentions.sense[known])), shape=(count, count))
+    links = words @ likeliest + exact
+    links.data = np.where(links.data < WEAKEST_LINK, 0, np.minimum(links.data, GLOSS_WEIGHT))
+    links.eliminate_zeros()
+    return links
+
+
+def _with_loans(own: sparse.csr_array, lent: sparse.csr_array, policy: LendingPolicy) -> sparse.csr_array:
+    """A sense that borrowed nothing has fewer edges. `normalise` gives each sense the total weight that it
+    had before borrowing; `remove` drops the gloss links of those that found no match."""
+    links = own + LENT_WEIGHT * lent
+    if policy == "leave":
+        return links
+    scale = lent.sum(axis=1) > 0 if policy == "remove" else own.sum(axis=1) / (links.sum(axis=1) + 1e-9)
+    return sparse.diags_array(scale.astype(np.float32)) @ links
+
+
+def symmetric(links: sparse.csr_array) -> sparse.csr_array:
+    links = links.maximum(links.T).tocsr()
+    links -= sparse.diags_array(links.diagonal())
+    return links
+
+
+def compile_links(material: Material, policy: LendingPolicy = "normalise") -> dict[str, Array]:
+    """`restarts` has a row for each word, by its senses' frequency, and then a row for each single sense."""
+    links = _gloss_links(material, lent=False)
+    if material.glosses.is_lent.any():
+        links = _with_loans(links, _gloss_links(material, lent=True), policy)
+    graph = symmetric(links.maximum(material.related()))
+    single = sparse.eye_array(material.table.sense_count, dtype=np.float32, format="csr")
+    return {
+        **matrix_arrays("graph", graph),
+        **matrix_arrays("restarts", sparse.vstack([_word_senses(material, material.shares), single], "csr")),
+        **pack("relation_kinds", (kind.encode() for kind in material.relation_kinds)),
+        "relations": material.relations,
+    }

@@ -1,0 +1,35 @@
+"""What speaks for a sense before any context is read."""
+
+import numpy as np
+
+from kg.snapshot.arrays import Array
+from kg.wsd.material import Material
+
+
+def compile_prior(material: Material) -> dict[str, Array]:
+    """Columns follow `PriorScorer.features`."""
+    table, counts = material.table, material.counts
+    senses, words = table.pair_sense, table.pair_word
+    word_counts = np.bincount(words, counts)[words]
+    ranks = material.ranks * ((word_counts > 0) | (material.order is not None))
+    own_examples = material.glosses.is_example & ~material.glosses.is_lent
+
+    def tally(of_senses: Array, weights: Array | None = None) -> Array:
+        return np.bincount(of_senses, weights, minlength=table.sense_count)[senses]
+
+    columns = [
+        np.log(counts + 0.5),
+        counts > 0,
+        -np.log1p(ranks),
+        ranks == 0,
+        np.log1p(tally(senses, counts) - counts),
+        np.log(tally(senses)),
+        table.arrays["pair_is_head"],
+        np.log1p(tally(material.relations[:, :2].ravel())),
+        np.log1p(tally(material.glosses.sense[own_examples])),
+    ]
+    return {
+        "features": np.column_stack([column.astype(np.float16) for column in columns]),
+        "familiarity": np.log1p(word_counts).astype(np.float32),
+        "places": material.ranks.astype(np.float32),
+    }

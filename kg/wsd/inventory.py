@@ -1,0 +1,134 @@
+"""One dictionary under one method: from a batch of candidates to their probabilities."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kg.errors import InputError
+from kg.snapshot.arrays import Array, Arrays, owners
+from kg.snapshot.table import SenseTable
+from kg.wsd import model
+from kg.wsd.batch import Batch, Scorer
+from kg.wsd.methods import SCORERS
+from kg.wsd.tuning import Tuning
+
+WHOLE_CONTEXT = ("neural", "definitions")
+Groups = Callable[[str], Arrays]
+
+
+class Scores(NamedTuple):
+    """`chances` and the rows of `features` and `discourse` go by candidate; `best` has one for each target."""
+
+    chances: Array
+    best: Array
+    features: Array
+    discourse: Array | None = None
+
+
+def _scorer(name: str, groups: Groups, table: SenseTable, tuning: Tuning) -> Scorer:
+    """Imports are late because some are slow, and a method needs only its own."""
+    match name:
+        case "prior":
+            from kg.wsd.scorers.prior import PriorScorer
+
+            return PriorScorer(groups(name), table)
+        case "order":
+            from kg.wsd.scorers.prior import OrderScorer
+
+            return OrderScorer(groups("prior"))
+        case "ppr":
+            from kg.wsd.scorers.ppr import PprScorer
+
+            return PprScorer(groups(name), tuning)
+        case "lesk":
+            from kg.wsd.scorers.lesk import LeskScorer
+
+            return LeskScorer(groups(name), table)
+        case "topics":
+            from kg.wsd.scorers.topics import TopicScorer
+
+            return TopicScorer(groups(name))
+        case "collocations":
+            from kg.wsd.scorers.collocations import CollocationScorer
+
+            return CollocationScorer(groups(name))
+        case "definitions":
+            from kg.wsd.scorers.definitions import DefinitionScorer
+
+            return DefinitionScorer(groups(name), table, tuning)
+        case "neural":
+            from kg.wsd.scorers.neural import NeuralScorer
+
+            return NeuralScorer(groups(name), groups("encoder"))
+    raise InputError(f"there is no scorer '{name}'")
+
+
+class Inventory:
+    """`weights` go by feature name. A method with a single scorer needs none: its scores are the answer."""
+
+    def __init__(
+        self, table: SenseTable, groups: Groups, method: str, weights: Mapping[str, Any] | None, tuning: Tuning
+    ) -> None:
+        self.table, self.groups = table, cache(groups)
+        self.scorers = {name: _scorer(name, self.groups, table, tuning) for name in SCORERS[method]}
+        self.features = [f"{name}: {feature}" for name, scorer in self.scorers.items() for feature in scorer.features]
+        self.scorer_of = np.array([feature.partition(":")[0] for feature in self.features])
+        self._familiarity = self.groups("prior")["familiarity"]
+        self._weights = None
+        if weights:
+            first = model.weight_matrix(weights, self.features)
+            first[self.scorer_of == "prior"] *= tuning.prior
+            self._weights = first, model.weight_matrix(weights, (model.FIRST_PASS, *model.DISCOURSE))
+
+    def gates(self, batch: Batch) -> tuple[Array, Array]:
+        """What the weights depend on, for each target: its part of speech, and how familiar the word is."""
+        first = batch.choices.pair[batch.choices.at[:-1]]
+        return self.table.word_pos[self.table.pair_word[first]], self._familiarity[first]
+
+    def feature_rows(self, batch: Batch) -> Array:
+        return np.concatenate([scorer.score(batch) for scorer in self.scorers.values()], axis=1)
+
+    def word_features(self, batch: Batch) -> Array:
+        """`feature_rows`, with zeros from the scorers that cannot take a context apart word by word."""
+        silent = np.zeros((len(batch.choices.pair), 1), np.float32)
+        columns = [silent if name in WHOLE_CONTEXT else scorer.score(batch) for name, scorer in self.scorers.items()]
+        return np.concatenate(columns, axis=1)
+
+    def score(self, batch: Batch, offsets: Array | None = None) -> Scores:
+        """`offsets` are added to the candidates' log odds: what other dictionaries have to say."""
+        features, at = self.feature_rows(batch), batch.choices.at
+        offsets = _with_known(batch, offsets)
+        if self._weights is None:
+            return Scores(*model.softmax(np.log(features[:, 0] + np.float32(1e-12)) + offsets, at), features)
+        gates = self.gates(batch)
+        first = model.logits(features, self._weights[0], at, *gates)
+        discourse = self.discourse_rows(batch, first, offsets)
+        second = model.logits(discourse, self._weights[1], at, *gates)
+        return Scores(*model.softmax(second + offsets, at), features, discourse)
+
+    def discourse_rows(self, batch: Batch, first_pass: Array, offsets: Array | np.float32) -> Array:
+        chances, _ = model.softmax(first_pass + offsets, batch.choices.at)
+        return model.discourse(batch.units, batch.choices, first_pass, chances)
+
+    def weighed(self, batch: Batch, target: int, features: Array, discourse: Array | None = None) -> dict[str, Array]:
+        """Rows of features as each scorer's log odds, under one target's weights."""
+        if self._weights is None:
+            return {name: features[..., 0] for name in self.scorers}
+        pos, familiarity = (gate[target] for gate in self.gates(batch))
+        first, second = (weights[:, pos % 4] + weights[:, 4] * familiarity for weights in self._weights)
+        terms = features * first * second[0]
+        odds = {name: terms[..., self.scorer_of == name].sum(axis=-1) for name in self.scorers}
+        if discourse is not None:
+            odds["discourse"] = discourse[..., 1:] @ second[1:]
+        return odds
+
+
+def _with_known(batch: Batch, offsets: Array | None) -> Array | np.float32:
+    """Rule out every rival of a sense that the caller fixed."""
+    result = np.float32(0) if offsets is None else offsets
+    if batch.known.max(initial=-1) < 0:
+        return result
+    known = batch.known[batch.choices.row][owners(batch.choices.at)]
+    return result + np.where((known >= 0) & (known != batch.choices.sense), np.float32(-1e4), np.float32(0))

@@ -1,0 +1,16 @@
+"""The methods, and the scorers that each one weighs."""
+
+_COMBINED = ("prior", "ppr", "lesk", "topics", "collocations")
+
+SCORERS = {
+    "first-sense": ("order",),
+    "ppr-definitions": ("definitions",),
+    "ppr": ("prior", "ppr"),
+    "lesk": ("lesk",),
+    "combined": _COMBINED,
+    "neural": (*_COMBINED, "neural"),
+}
+METHODS = tuple(SCORERS)
+
+KINDS = ("corpus", "counts", "order", "glosses")
+"""The most that is known of an inventory's senses. Each kind has its own weights."""

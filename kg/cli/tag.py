@@ -2,9 +2,11 @@
 
 import codecs
 import os
+import re
 import shutil
 import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +62,12 @@ def _known_encoding(context: click.Context, parameter: click.Parameter, name: st
     "--min-confidence", type=click.FloatRange(0, 1), default=0.0, help="Leave less certain words untagged."
 )
 @click.option("--explain", is_flag=True, help="Add rival senses, each method's share, clues and the path.")
+@click.option(
+    "--known",
+    multiple=True,
+    metavar="WORD=SENSE",
+    help="Fix the sense of a word of TEXT, or of an offset, to steer the rest. Repeatable.",
+)
 @click.option("--column", metavar="NAME", help="The column or field that holds the text. Default: text.")
 @click.option(
     "--id-column", metavar="NAME", help="The one that holds document ids. Default: id, else file:line."
@@ -111,7 +119,13 @@ def command(text: tuple[str, ...], paths: tuple[str, ...], output: Path | None, 
         Inputs(
             paths, whole, options["read_as"], options["column"], options["id_column"], options["encoding"]
         ),
-        Recipe(style, options["method"], options["inventory"], options["min_confidence"]),
+        Recipe(
+            style,
+            options["method"],
+            options["inventory"],
+            options["min_confidence"],
+            tuple(_known(options["known"], whole)),
+        ),
         output,
         options["snapshot"],
         options["jobs"],
@@ -130,6 +144,19 @@ def command(text: tuple[str, ...], paths: tuple[str, ...], output: Path | None, 
         click.echo(_summary(report, output), err=True)
     if report.failures:
         sys.exit(1)
+
+
+def _known(pairs: tuple[str, ...], text: str | None) -> Iterator[tuple[int, str]]:
+    for pair in pairs:
+        word, _, sense = (part.strip() for part in pair.partition("="))
+        if text is None or not (word and sense):
+            raise click.UsageError("--known goes with TEXT, as in --known bank=bank.n.01")
+        if word.isdecimal() and int(word) < len(text):
+            yield int(word), sense
+        elif matches := list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE)):
+            yield from ((match.start(), sense) for match in matches)
+        else:
+            raise InputError(f"{word!r} is no word or offset of the text; spell it as the text does")
 
 
 def _style(format: str | None, explain: bool, output: Path | None, single: bool) -> Style:

@@ -184,17 +184,17 @@ def _workers(job: Job, parts: "Parts | None") -> Iterator[tuple[Workers, str]]:
     wanted = job.snapshot or (parts.kept_snapshot() if parts else None)
     workers: AbstractContextManager[Workers]
     if job.scheduler is None and job.jobs == 1:
-        tagger = job.recipe.load(wanted)
-        snapshot, workers = tagger.snapshot, nullcontext(ThisProcess(tagger, job.recipe))
+        here = ThisProcess(job.recipe, wanted)
+        snapshot, workers = here.tagger.snapshot, nullcontext(here)
     elif job.scheduler is None:
         from kg.jobs.pool import local_pool
 
-        snapshot = _open_snapshot(job.recipe, wanted)
+        snapshot = _open_snapshot(wanted)
         workers = local_pool(job.jobs, job.recipe, snapshot.path)
     else:
         from kg.jobs.cluster import cluster
 
-        snapshot = _open_snapshot(job.recipe, wanted)
+        snapshot = _open_snapshot(wanted)
         workers = cluster(job.scheduler, job.recipe, snapshot)
     with workers as ready:
         if parts:
@@ -202,11 +202,13 @@ def _workers(job: Job, parts: "Parts | None") -> Iterator[tuple[Workers, str]]:
         yield ready, snapshot.fingerprint
 
 
-def _open_snapshot(recipe: Recipe, wanted: str | Path | None) -> "Snapshot":
-    """Without loading a tagger, which only the workers need, unless there is a first run to make."""
+def _open_snapshot(wanted: str | Path | None) -> "Snapshot":
+    """Without importing the tagger, which only the workers need, unless there is a first run to make."""
     from kg.snapshot.store import SnapshotStore
 
     try:
         return SnapshotStore(Settings.from_env()).open(wanted)
     except SnapshotError:
-        return recipe.load(wanted).snapshot
+        from kg.tagger import open_snapshot
+
+        return open_snapshot(which=wanted)

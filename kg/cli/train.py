@@ -20,7 +20,7 @@ _DEFAULT = Recipe()
     "corpus_paths",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Your own tagged text: CoNLL-U with WSD=, or evaluation XML with its key file beside it. Repeatable.",
+    help="Your tagged text: CoNLL-U with WSD=, or evaluation XML with its key file beside it. Repeatable.",
 )
 @click.option("--semcor/--no-semcor", default=True, help="Train on SemCor too.")
 @click.option(
@@ -38,7 +38,10 @@ _DEFAULT = Recipe()
 @click.option("--seed", type=click.IntRange(0, 2**32), default=_DEFAULT.seed)
 @click.option("--context-model", default=_DEFAULT.context_model, help="An uncased BERT: Hub name or folder.")
 @click.option(
-    "--layers", type=click.IntRange(1), default=_DEFAULT.layers, help="How many of its layers to keep."
+    "--keep",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=_DEFAULT.keep,
+    help="The share of its running time that pruning leaves.",
 )
 @click.option("--gloss-model", default=_DEFAULT.gloss_model, help="A sentence encoder of the same width.")
 @click.option("--threads", type=click.IntRange(1), default=2, help="Learning uses two at most.")
@@ -74,6 +77,8 @@ def command(
     if not corpora:
         raise InputError("without SemCor there is no tagged text to train on; give some with --corpus")
     reading = sources.read(*(dictionary or ("wordnet", None)), settings)
+    if reading.source.language != "en":
+        raise InputError(f"the encoder reads English, not {reading.source.language!r}; use --method combined")
     inventory = Inventory(reading.source, reading.entries)
     train(
         Recipe(**choices),

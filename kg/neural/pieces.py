@@ -66,7 +66,7 @@ class Vocabulary:
         return np.concatenate(([self.opening], ids, [self.closing]))
 
 
-def window_edges(length: int, sentence_starts: np.ndarray) -> list[int]:
+def windows(length: int, sentence_starts: np.ndarray) -> list[tuple[int, int]]:
     """Cut `length` pieces into windows of about equal size, between sentences where that is possible."""
     edges = [0]
     while (left := length - edges[-1]) > WINDOW:
@@ -75,8 +75,4 @@ def window_edges(length: int, sentence_starts: np.ndarray) -> list[int]:
         lowest, highest = sentence_starts.searchsorted([start + WINDOW // 4, start + WINDOW], "right")
         choices = sentence_starts[lowest:highest]
         edges.append(int(choices[np.abs(choices - ideal).argmin()]) if len(choices) else ideal)
-    return [*edges, length]
-
-
-def windows(length: int, sentence_starts: np.ndarray) -> list[tuple[int, int]]:
-    return list(pairwise(window_edges(length, sentence_starts)))
+    return list(pairwise([*edges, length]))

@@ -21,7 +21,7 @@ from kg.neural.training.pretrained import Pretrained
 def export(
     learner: Learner, base: Pretrained, inventory: Inventory, work: Path, output: Path, notes: dict[str, Any]
 ) -> None:
-    """`work` holds the vocabulary and the pieces already. The manifest goes last, so a model is whole or absent."""
+    """`work` holds the vocabulary and pieces. The manifest goes last, so a model is whole or absent."""
     draft = work / "draft"
     draft.mkdir(exist_ok=True)
     for name in files.VOCABULARY, files.PIECES:

@@ -28,7 +28,7 @@ class Layer(nn.Module):
     def forward(self, x: Tensor, groups: list[tuple[int, int]], drop: Dropout) -> Tensor:
         attended = []
         parts = self.project(x).float().split([sequences * length for sequences, length in groups])
-        # In bfloat16 a kernel would be compiled and kept for every length, which is slower and takes gigabytes.
+        # In bfloat16 a kernel is compiled and kept for every length, which is slower and takes gigabytes.
         with torch.autocast(x.device.type, enabled=False):
             for part, (sequences, length) in zip(parts, groups, strict=True):
                 inputs = part.view(sequences, length, 3, -1, self.head_size).permute(2, 0, 3, 1, 4)

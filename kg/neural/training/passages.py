@@ -1,6 +1,7 @@
 """Training text: tagged corpora, a dictionary's examples, and the words of its definitions."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -38,7 +39,10 @@ class Passage(NamedTuple):
     sentence_starts: np.ndarray
 
     def part(self, start: int, end: int) -> "Passage":
-        targets = self.targets[(self.targets[:, 0] >= start) & (self.targets[:, 1] <= end)]
+        """Of a document, whose targets are in order."""
+        starts = self.targets[:, 0]
+        targets = self.targets[bisect_left(starts, start) : bisect_left(starts, end)]
+        targets = targets[targets[:, 1] <= end]
         targets[:, :2] -= start
         return Passage(self.ids[start:end], targets, self.sentence_starts[:0])
 
@@ -54,7 +58,7 @@ def from_document(document: Entry, inventory: Inventory, vocabulary: Vocabulary)
     """Marks whose keys name no sense of the dictionary are left out."""
     targets, starts, offset = [], [], 0
     for sentence in document.sentences:
-        for mark in sentence.marks:
+        for mark in sorted(sentence.marks, key=lambda mark: mark.token):
             if senses := [inventory.numbers[key] for key in mark.keys if key in inventory.numbers]:
                 sense, token = inventory.senses[senses[0]], sentence.tokens[mark.token]
                 lemmas = [fold(word.form) for word in sense.words]
@@ -96,8 +100,9 @@ def _if_useful(
 ) -> list[Passage]:
     if all(len(inventory.candidates[target.word]) == 1 for target in targets):
         return []
-    passage = _passage(text, targets, [], vocabulary).part(0, _LONGEST_GLOSS)
-    return [passage] if len(passage.targets) else []
+    ids, table, starts = _passage(text, targets, [], vocabulary)
+    table = table[table[:, 1] <= _LONGEST_GLOSS]
+    return [Passage(ids[:_LONGEST_GLOSS], table, starts)] if len(table) else []
 
 
 def _uses(text: str, senses: Iterable[int], inventory: Inventory, natural: bool) -> list[Target]:
@@ -105,18 +110,13 @@ def _uses(text: str, senses: Iterable[int], inventory: Inventory, natural: bool)
     lower = text.lower()
     if len(lower) != len(text):
         return []
-    tokens = set(_WORD.findall(lower))
+    tokens, spaced = set(_WORD.findall(lower)), f" {re.sub(r'[^a-z0-9]', ' ', lower)} "
     found: dict[int, list[Target]] = {}
     for number in senses:
         pos = inventory.senses[number].pos
         for word in inventory.senses[number].words:
             for form in _forms(word, pos):
-                start = (
-                    f" {re.sub(r'[^a-z0-9]', ' ', lower)} ".find(f" {form} ")
-                    if form.partition(" ")[0] in tokens
-                    else -1
-                )
-                if start >= 0:
+                if form.partition(" ")[0] in tokens and (start := spaced.find(f" {form} ")) >= 0:
                     listed = inventory.words[fold(word.form), pos]
                     target = Target(start, start + len(form), listed, number, number, natural)
                     found.setdefault(start, []).append(target)

@@ -9,6 +9,7 @@ from huggingface_hub import snapshot_download
 from safetensors.numpy import load_file
 
 from kg.errors import DownloadError, InputError
+from kg.neural.pieces import WINDOW
 
 _FILES = ["config.json", "model.safetensors", "vocab.txt"]
 _PARTS = {
@@ -31,16 +32,18 @@ class Pretrained:
     head_size: int
 
 
-def load(name: str, layers: int | None = None) -> Pretrained:
-    """The lowest `layers` layers of a model in a folder, or else on the Hugging Face Hub."""
+def load(name: str) -> Pretrained:
+    """A model in a folder, or else on the Hugging Face Hub."""
     folder = Path(name) if Path(name).is_dir() else _download(name)
     if missing := [file for file in _FILES if not (folder / file).is_file()]:
         raise InputError(f"{name} has no {missing[0]}; name an uncased BERT model with safetensors weights")
     config = json.loads((folder / "config.json").read_bytes())
     stored = load_file(folder / "model.safetensors")
-    layers = min(layers or config["num_hidden_layers"], config["num_hidden_layers"])
+    if config.get("model_type") != "bert" or "embeddings.LayerNorm.weight" not in stored:
+        raise InputError(f"{name} is not a plain BERT encoder; name one such as all-MiniLM-L6-v2")
+    layers = config["num_hidden_layers"]
     segment = stored["embeddings.token_type_embeddings.weight"][0]
-    weights = {"positions": stored["embeddings.position_embeddings.weight"][:128] + segment}
+    weights = {"positions": stored["embeddings.position_embeddings.weight"][: WINDOW + 2] + segment}
     for kind in "weight", "bias":
         weights[f"norm.{kind}"] = stored[f"embeddings.LayerNorm.{kind}"]
         for n in range(layers):

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from kg.neural.training.network import Layer, Transformer
 
-# In ONNX Runtime an attention head takes as long as this many feed-forward neurons for each of its dimensions.
+# In ONNX Runtime each dimension of an attention head takes as long as this many feed-forward neurons.
 _HEAD_COST = 3.6
 _NEURONS_AT_ONCE = 32
 _MEMORY = 0.99

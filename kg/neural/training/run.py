@@ -54,6 +54,10 @@ def train(
         torch.set_num_threads(1)  # each batch has a thread, which suffers far less on a busy machine
         base = pretrained.load(recipe.gloss_model)
         context = pretrained.load(recipe.context_model)
+        if base.pieces.shape != context.pieces.shape:
+            raise InputError("the two models share their word pieces; name two of one width and vocabulary")
+        if not len(inventory.ambiguous()):
+            raise InputError("no word of the dictionary has two senses; it needs no training")
         vocabulary = Vocabulary(base.vocabulary)
         documents, held_out = _split(corpora, inventory, vocabulary)
         identity = _identity(recipe, inventory, documents)

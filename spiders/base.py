@@ -20,7 +20,7 @@ from kg.errors import CrawlError, InputError, KgError
 from kg.records import Entry
 from kg.settings import Settings
 from kg.sources import describe as describe_source
-from kg.sources.wiki.markup import UnreadableError
+from kg.sources.layout import UnreadableError
 from kg.sources.words import read_words
 
 from .journal import Journal, discard
@@ -50,7 +50,7 @@ def user_agent(contact: str | None) -> str:
         given = f"{contact!r} is no e-mail address or URL" if contact else "no contact is set"
         raise InputError(
             f"{given}, and the sites require one of whoever runs a crawl; "
-            "set KG_CONTACT to your e-mail address or web page, or give --contact"
+            "set KG_CONTACT to your e-mail address or web page, or give --contact (to Scrapy, -a contact=)"
         )
     return f"sensegraph/{__version__} ({contact}) Scrapy/{scrapy.__version__}"
 
@@ -204,6 +204,6 @@ class SourceSpider(scrapy.Spider):
         if len(self.unread) > self.read + self.unchanged:
             raise CrawlError(
                 f"{self.site}: no definition could be read in {len(self.unread):,} of "
-                f"{len(self.unread) + self.read:,} pages, such as {min(self.unread)!r}, so the layout may have "
-                "changed; nothing was removed. Check the site's address, or upgrade sensegraph"
+                f"{len(self.unread) + self.read:,} pages, such as {min(self.unread)!r}, so the layout "
+                "may have changed; nothing was removed. Check the site's address, or upgrade sensegraph"
             )

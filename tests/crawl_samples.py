@@ -26,7 +26,8 @@ def dump(pages, revision=1):
 WIKIPEDIA = {
     "Crane": "'''Crane''' may refer to:\n* [[Crane (bird)]], a [[Marsh]] bird\n* [[Tower hoist]], a machine\n"
     "* [[Crane (unwritten)]]\n==See also==\n* [[Marsh]]\n{{disambiguation}}",
-    "Crane (bird)": "{{Infobox\n|name=Crane\n}}\nA '''crane''' is a tall wading bird. It dances.\n==Food==\nFrogs.",
+    "Crane (bird)": "{{Infobox\n|name=Crane\n}}\n"
+    "A '''crane''' is a tall wading bird. It dances.\n==Food==\nFrogs.",
     "Hoist": "A '''hoist''' is a machine that lifts loads.",
     "Tower hoist": "#REDIRECT [[Hoist]]",
     "Marsh": "A '''marsh''' is a wetland with reeds.",
@@ -40,7 +41,8 @@ WIKIPEDIA = {
 def macmillan_page(name, pos, *definitions):
     """In the layout of 2018."""
     senses = "".join(
-        f'<li><div class="SENSE"><div class="SENSE-BODY"><span class="DEFINITION">{text}</span></div></div></li>'
+        f'<li><div class="SENSE"><div class="SENSE-BODY">'
+        f'<span class="DEFINITION">{text}</span></div></div></li>'
         for text in definitions
     )
     return (
@@ -76,7 +78,8 @@ class Archive:
 
     def _index(self, query):
         rows = [
-            f"com,macmillandictionary)/dictionary/british/{name} {timestamp} {self.PREFIX}{name} text/html 200 X 9\n"
+            f"com,macmillandictionary)/dictionary/british/{name} {timestamp} "
+            f"{self.PREFIX}{name} text/html 200 X 9\n"
             for name, timestamp in sorted(self.captures)
             if query["url"] in self.PREFIX + name and timestamp <= query["to"]
         ]

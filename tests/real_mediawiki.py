@@ -5,9 +5,11 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -109,11 +111,14 @@ class MediaWiki:
         flag = self.folder / "capital-links"
         flag.touch() if capital_links else flag.unlink(missing_ok=True)
 
-    def import_dump(self, path, render=False):
-        """Rendering is slow, but only then does the wiki know which templates a page uses."""
+    def import_dump(self, path):
         script = self.program / "maintenance/importDump.php"
-        options = () if render else ("--no-updates",)
-        _run("php", script, "--quiet", *options, path, env=self.environment)
+        _run("php", script, "--quiet", "--no-updates", path, env=self.environment)
+
+    def claim_pages(self, count):
+        """Make the wiki's statistics those of a larger one."""
+        with closing(sqlite3.connect(self.folder / "data/my_wiki.sqlite")) as database, database:
+            database.execute("UPDATE site_stats SET ss_total_pages = ?1, ss_total_edits = ?1", [count])
 
     def edit(self, pages):
         for title, text in pages.items():

@@ -85,7 +85,8 @@ def crawl(graph: Graph, settings: Settings, job: Crawl) -> Report:
                 _require_few_emptied(fetched)
         with writer_lock(settings):
             if job.dump:
-                own = stored.keys() if job.words is None else ()
+                # An article's title is often no word of the graph, and would lead to further articles.
+                own = stored.keys() if job.words is None and (job.kind != "wikipedia" or not words) else ()
                 covered = None if words is None else {*map(fold, words), *map(fold, own)}
                 return _load_dump(graph, settings, job, source, Path(next(iter(fetched))["path"]), covered)
             return _load_pages(graph, job, source, fetched)
@@ -137,8 +138,8 @@ def _require_few_emptied(fetched: Fetched) -> None:
     emptied = [title for title, has_senses in reread if not has_senses]
     if len(emptied) >= MIN_SUSPICIOUS and 2 * len(emptied) > len(reread):
         raise CrawlError(
-            f"{len(emptied):,} of the {len(reread):,} changed pages, such as {emptied[0]!r}, now have no senses, "
-            "so the layout may have changed; nothing was removed. If they are really gone, give --force"
+            f"{len(emptied):,} of the {len(reread):,} changed pages, such as {emptied[0]!r}, now have "
+            "no senses, so the layout may have changed; nothing was removed. If that is right, give --force"
         )
 
 

@@ -29,7 +29,7 @@ class Job:
 
 
 def is_due(graph: Graph, job: Job, now: datetime) -> bool:
-    """Whether its time has come since the source's last crawl began, or that crawl failed, or there is none."""
+    """Whether its time has come since the source's last crawl began, or that crawl failed or never was."""
     run = last_run(graph, job.source_id, "crawl")
     if run is None or not run["ok"]:
         return True

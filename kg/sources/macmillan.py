@@ -15,8 +15,7 @@ from kg.formats.files import open_text, suffix
 from kg.progress import track
 from kg.records import Entry, Sense, Source, Word
 from kg.sources import Request
-from kg.sources.wiki.dump import require_mostly_read
-from kg.sources.wiki.markup import UnreadableError
+from kg.sources.layout import UnreadableError, require_mostly_read
 from kg.text.terms import fold
 
 MAX_PAGE = 8 << 20

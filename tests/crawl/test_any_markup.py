@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.sources import describe, macmillan
-from kg.sources.wiki.markup import UnreadableError
+from kg.sources.layout import UnreadableError
 from kg.sources.wiki.pages import Page
 from kg.sources.wikipedia.articles import parse_article
 from kg.sources.wiktionary import wikitext, wiktextract
@@ -22,11 +22,13 @@ def soup(pieces):
 
 
 WIKITEXT = soup(
-    "{{~}}~[[~]]~|~=~''~(~)~ ~a bird~. ~\n# ~\n## ~\n#: ~\n\n~<ref>~</ref>~<math>~</math>~<sup>~</sup>~<!--~&#xD800;~\\"
+    "{{~}}~[[~]]~|~=~''~(~)~ ~a bird~. ~\n# ~\n## ~\n#: ~\n\n"
+    "~<ref>~</ref>~<math>~</math>~<sup>~</sup>~<!--~&#xD800;~\\"
     "~{{lb|en|~{{place|~{{form of|~{{infl of|~{{l|~{{w~{{Latn-def~{{frac~{{convert|~{|~é"
 )
 HTML = soup(
-    '<div class="SENSE-BODY">~<div class="SUB-SENSE-BODY">~</div>~<span class="DEFINITION">~</span>~a bird~ ~<td class="SENSE-BODY">'
+    '<div class="SENSE-BODY">~<div class="SUB-SENSE-BODY">~</div>~<span class="DEFINITION">'
+    '~</span>~a bird~ ~<td class="SENSE-BODY">'
     '~<p class="EXAMPLE">~<i class="DIALECT DEFINITION">~<div class="THES">~<link rel="canonical" href="http://[">~<!--~\x00'
 )
 

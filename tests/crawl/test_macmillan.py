@@ -10,7 +10,8 @@ from kg.settings import Settings
 from kg.sources.macmillan import parse_page, slug
 
 SENSES = """
-<li><div class="SENSE" id="wade_1__5"><div class="SENSE-BODY"><div class="SENSE-NUM">1</div><div class="SENSE-CONTENT">
+<li><div class="SENSE" id="wade_1__5"><div class="SENSE-BODY">
+  <div class="SENSE-NUM">1</div><div class="SENSE-CONTENT">
   <span class="SYNTAX-CODING"><span class="SEP">[</span>intransitive<span class="SEP">]</span></span>
   <span class="DEFINITION">to <a href="/walk">walk</a><span class="zwsp">x</span> through water</span>
   <div class="EXAMPLES"><p class="EXAMPLE"><span class="EXAMPLE">We waded ashore.</span></p></div>

@@ -10,7 +10,8 @@ from kg.sources.wikipedia.articles import candidates, first_sentence
     ("wikitext", "sentence"),
     [
         (
-            "{{About|x}}\n{{Infobox\n|a={{b}}\n\n|c=It is not this.\n}}\n[[File:A.jpg|A [[bird]] in a fen.]]\n\n"
+            "{{About|x}}\n{{Infobox\n|a={{b}}\n\n|c=It is not this.\n}}\n"
+            "[[File:A.jpg|A [[bird]] in a fen.]]\n\n"
             ":''For the town, see there.''\n{|\n|A cell of a table.\n|}\n"
             "A '''crane'''<ref>A. Book.</ref> is a\n[[bird]].{{cn}} It flies.",
             "A crane is a bird.",

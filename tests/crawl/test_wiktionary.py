@@ -11,7 +11,7 @@ from kg import sources
 from kg.errors import InputError
 from kg.graph.loading import add
 from kg.settings import Settings
-from kg.sources.wiki.markup import UnreadableError
+from kg.sources.layout import UnreadableError
 from kg.sources.wiki.pages import Page
 from kg.sources.wiktionary.wikitext import parse_page
 from kg.text.terms import fold
@@ -136,6 +136,12 @@ def test_having_no_senses_differs_from_being_unreadable():
             parse(text)
 
 
+@pytest.mark.parametrize("opening", ["{{a|", "[[", "<a ", "(rare) " * 10])
+def test_markup_that_would_take_long_to_parse_is_refused(opening):
+    with pytest.raises(UnreadableError, match=r"broken markup|overlong"):
+        parse(wiktionary_page(opening * 2000))
+
+
 def test_a_dump_skips_and_counts_what_is_not_wanted(tmp_path):
     pages = {
         "Crane": wiktionary_page("A surname."),
@@ -247,7 +253,7 @@ def test_wiktextract_records_of_one_word_make_one_entry(tmp_path):
         read(path)
 
 
-LEFTOVER = re.compile(r"\{\{|\}\}|\[\[\w+[|\]]|''|&\w+;|</?(?:su[bp]|math|ref|chem|i|b)\b|^\([a-z ,]+\) ")
+LEFTOVER = re.compile(r"\{\{|\}\}|\[\[\w+[|\]]|''|&\w+;|</?(?:su[bp]|math|ref|chem|i|b)\b")
 
 
 @pytest.mark.shared
@@ -266,6 +272,7 @@ def test_real_definitions_are_clean_and_none_is_lost(shared, pattern, least, wit
     assert len(senses) >= least and not reading.unread
     assert reading.skipped["senses with no definition"] == without_definition
     assert not [text for s in senses for text in (s.definition, *s.examples) if LEFTOVER.search(text)]
+    assert not [sense for sense in senses if sense.definition.startswith("(")]
 
 
 @pytest.mark.shared

@@ -10,7 +10,7 @@ from kg.formats.xml import iter_elements
 from kg.progress import progress
 from kg.records import Entry, Source
 from kg.sources import Request
-from kg.sources.wiki.markup import UnreadableError
+from kg.sources.layout import UnreadableError, require_mostly_read
 from kg.sources.wiki.pages import Page
 
 _WIKIS = ("wikipedia", "wiktionary")
@@ -60,12 +60,3 @@ def parse_pages(request: Request, pages: Iterable[Page], parse: Callable[[Page],
             read += 1
             yield entry
     require_mostly_read(request, read)
-
-
-def require_mostly_read(request: Request, read: int) -> None:
-    if len(request.unread) > read:
-        raise InputError(
-            f"{request.path}: no definition could be read in {len(request.unread):,} of "
-            f"{len(request.unread) + read:,} pages, such as {min(request.unread)!r}; nothing was removed. "
-            f"Check that it holds {request.source.name} pages, or upgrade sensegraph if their layout is new"
-        )

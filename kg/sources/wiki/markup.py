@@ -10,6 +10,7 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
+from kg.sources.layout import UnreadableError
 from kg.sources.wiki.formulas import formula, subscript, superscript
 
 MAX_PASSAGE = 20_000
@@ -22,6 +23,7 @@ _HIDDEN = re.compile(
 _EMPHASIS = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__")
 _ENTITY = re.compile(r"&(\w+;)")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
+_UNCLOSED_TAG = re.compile(r"<\w++(?![^<>]*>)")
 _STRAY_TAG = re.compile(
     r"</?(?:su[bp]|math|chem|ref|span|div|small|big|nowiki|\w+include|includeonly|br|em|[biu])"
     r"(?:\s+\w+=[^<>]*)?\s*/?>",
@@ -57,10 +59,6 @@ class Template(NamedTuple):
 Expander = Callable[[Template], str]
 
 
-class UnreadableError(ValueError):
-    """A page is laid out in a way that the parser does not know, so it says nothing about its senses."""
-
-
 def visible(wikitext: str) -> str:
     """Without comments and footnotes, either of which may span lines."""
     return _HIDDEN.sub("", wikitext) if "<" in wikitext else wikitext
@@ -68,6 +66,8 @@ def visible(wikitext: str) -> str:
 
 def plain(wikitext: str, expand: Expander = lambda template: "") -> str:
     """One line of text, with the punctuation mended that dropped markup leaves behind."""
+    if len(wikitext) > MAX_PASSAGE:
+        raise UnreadableError("an overlong line")
     text = wikitext
     if _MARKUP.search(text):
         text = _STRAY_TAG.sub("", _render(_parse(visible(text)), expand))
@@ -87,8 +87,8 @@ def _parse(wikitext: str) -> Wikicode:
         max(0, wikitext.count(opening) - wikitext.count(closing))
         for opening, closing in (("{{", "}}"), ("[[", "]]"))
     )
-    if len(wikitext) > MAX_PASSAGE or unclosed > MAX_UNCLOSED:
-        raise UnreadableError("overlong or broken markup")
+    if unclosed + len(_UNCLOSED_TAG.findall(wikitext)) > MAX_UNCLOSED:
+        raise UnreadableError("broken markup")
     # The space keeps a leading `*`, `:` or `;` from being read as a list.
     return mwparserfromhell.parse(" " + wikitext, skip_style_tags=True)
 

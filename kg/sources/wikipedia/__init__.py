@@ -72,6 +72,7 @@ def _gather_links(request: Request, links: sqlite3.Connection) -> None:
             "INSERT INTO aliases VALUES (?, ?, ?)", [(title, word, rank) for rank, title in titles]
         )
     links.execute(
-        "UPDATE aliases SET title = coalesce((SELECT target FROM redirects WHERE title = aliases.title), title)"
+        "UPDATE aliases SET title = (SELECT target FROM redirects WHERE title = aliases.title) "
+        "WHERE title IN (SELECT title FROM redirects)"
     )
     links.execute("CREATE INDEX aliases_by_title ON aliases (title)")

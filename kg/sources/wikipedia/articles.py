@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kg.records import Entry, Sense, Source, Word
-from kg.sources.wiki.markup import UnreadableError, plain, visible
+from kg.sources.layout import UnreadableError
+from kg.sources.wiki.markup import plain, visible
 from kg.sources.wiki.pages import Page, page_url
 from kg.sources.wikipedia.templates import expand
 from kg.text.terms import fold
@@ -31,6 +32,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:\w\.)+\w|\b(?:St|Mt|Ft|Mr|Mrs|Ms|Dr|Jr|Sr|Prof|Rev|Gen|Col|Lt|Capt|Sgt|Hon|Inc|Ltd|Co"
     r"|Corp|Bros|No|Op|Vol|Ph|ca?|b|d|r|fl|vs?|var|syn|lit|pl|abbr|approx|subsp|spp?|est|no))$"
 )
+_NEXT_SENTENCE = re.compile(r" (?:The|This|These|It|Its|He|His|She|Her|They|Their|In|An?) ")
 _VERB = re.compile(r"\b(?:is|are|was|were|refers?|means)\b")
 _LIST_TITLE = re.compile(r"(?:Lists?|Index|Outline|Timeline|Glossary) of ")
 
@@ -140,6 +142,7 @@ def _cut(text: str) -> str:
             depth = max(0, depth - 1)
         elif not depth:
             in_name = verb is not None and mark.start() < min(verb.start(), 30)
-            if not in_name and not _ABBREVIATION.search(text, max(0, mark.start() - 12), mark.start()):
+            is_short = _ABBREVIATION.search(text, max(0, mark.start() - 12), mark.start())
+            if not in_name and (not is_short or _NEXT_SENTENCE.match(text, mark.end())):
                 return text[: mark.end()]
     return text

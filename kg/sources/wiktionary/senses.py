@@ -41,7 +41,8 @@ _FORM_OF = re.compile(
     re.I,
 )
 _NOT_EXAMPLE = re.compile(
-    r"(?:syn|ant|hyp(?:er|o)|mer|hol)onyms?:|coordinate terms?:|for (?:more )?quotations|(?:c\. )?\d{4}, [A-Z]",
+    r"(?:syn|ant|hyp(?:er|o)|mer|hol)onyms?:|coordinate terms?:"
+    r"|for (?:more )?quotations|(?:c\. )?\d{4}, [A-Z]",
     re.I,
 )
 _REGULAR_ENDINGS = ("s", "es", "d", "ed", "ing", "r", "er", "st", "est")

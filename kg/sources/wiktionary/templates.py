@@ -28,13 +28,14 @@ _FIRST_ARGUMENT = {
 _EXAMPLES = {"ux", "uxi", "uxa", "usex", "eg", "co", "coi", "collocation"}
 _CONSTANTS = {
     ",": ",", "!": "|", "=": "=", "...": "…", "nb...": " …", "mdash": "—", "ndash": "–", "nbsp": " ",
-    "bce": "BCE", "b.c.e.": "BCE", "bc": "BC", "b.c.": "BC", "ce": "CE", "c.e.": "CE", "ad": "AD", "a.d.": "AD",
-    "currentyear": "the current year", "sic": "",
+    "bce": "BCE", "b.c.e.": "BCE", "bc": "BC", "b.c.": "BC", "ce": "CE", "c.e.": "CE", "ad": "AD",
+    "a.d.": "AD", "currentyear": "the current year", "sic": "",
 }  # fmt: skip
 _FORM_NAMES = {
     "alt form": "alternative form of", "altform": "alternative form of", "alt form of": "alternative form of",
     "alt sp": "alternative spelling of", "altsp": "alternative spelling of",
-    "alt case": "alternative letter-case form of", "alternative case form of": "alternative letter-case form of",
+    "alt case": "alternative letter-case form of",
+    "alternative case form of": "alternative letter-case form of",
     "obs form": "obsolete form of", "obs sp": "obsolete spelling of", "missp": "misspelling of",
     "stand sp": "standard spelling of", "pron sp": "pronunciation spelling of", "syn of": "synonym of",
     "synof": "synonym of", "init of": "initialism of", "abbr of": "abbreviation of", "clip of": "clipping of",

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from more_itertools import split_before
 
 from kg.records import Entry, Source
-from kg.sources.wiki.markup import Template, UnreadableError, plain, visible
+from kg.sources.layout import UnreadableError
+from kg.sources.wiki.markup import Template, plain, visible
 from kg.sources.wiki.pages import Page, page_url
 from kg.sources.wiktionary.senses import POS_OF_NAME, Parent, SenseList, irregular
 from kg.sources.wiktionary.templates import LineExpander
 
-_LANGUAGE_HEADING = re.compile(r"^==([^=\n]+)==[ \t]*$", re.M)
-_HEADING = re.compile(r"^={3,6}([^=\n][^\n]*?)={3,6}[ \t]*$", re.M)
+_LANGUAGE_HEADING = re.compile(r"^==([^=\n]+)==[ \t\r]*$", re.M)
+_HEADING = re.compile(r"^={3,6}([^=\n][^\n]*?)={3,6}[ \t\r]*$", re.M)
 _LIST_ITEM = re.compile(r"(#+)([:*]*)(.*)", re.S)
 _OTHER_PARTS_OF_SPEECH = re.compile(
     r"abbreviation|acronym|initialism|article|conjunction|contraction|determiner|interjection|letter|number"

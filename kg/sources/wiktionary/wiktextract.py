@@ -15,8 +15,8 @@ from kg.formats.files import open_text
 from kg.progress import progress
 from kg.records import Entry
 from kg.sources import Request
-from kg.sources.wiki.dump import require_mostly_read
-from kg.sources.wiki.markup import UnreadableError, plain
+from kg.sources.layout import UnreadableError, require_mostly_read
+from kg.sources.wiki.markup import plain
 from kg.sources.wiki.pages import page_url
 from kg.sources.wiktionary.senses import POS_OF_NAME, Parent, SenseList, irregular, split_labels
 from kg.text.terms import fold

@@ -5,6 +5,7 @@ KG_TEST_HOME names a home to use for that server, whose store is erased. With
 """
 
 import os
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,12 +21,21 @@ CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 10000 ROWS
 """
 
 
+def new_home(tmp_path_factory):
+    """Compiling the kernels is slow, so all homes keep theirs in one folder."""
+    home, kernels = tmp_path_factory.mktemp("home"), Settings.from_env().cache / "test-kernels"
+    kernels.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # Windows may not allow links
+        (home / "kernels").symlink_to(kernels, target_is_directory=True)
+    return home
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in "NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE":
             patch.delenv(name, raising=False)
-        patch.setenv("KG_HOME", str(tmp_path_factory.mktemp("default-home")))
+        patch.setenv("KG_HOME", str(new_home(tmp_path_factory)))
         yield
 
 
@@ -33,6 +43,10 @@ def _away_from_the_users_store(tmp_path_factory):
 def session_settings(tmp_path_factory):
     """The home that runs the shared server."""
     home = os.environ.get("KG_TEST_HOME") or tmp_path_factory.mktemp("server")
+    conf = Path(home, "neo4j", "conf")
+    conf.mkdir(parents=True, exist_ok=True)
+    # Tiny graphs never repay the optimising compiler.
+    (conf / "local.conf").write_text("server.jvm.additional=-XX:TieredStopAtLevel=1\n")
     return Settings(Path(home), Settings.from_env().cache, default_sources=())
 
 
@@ -56,7 +70,7 @@ def graph(session_graph):
 @pytest.fixture
 def settings(graph, tmp_path_factory, monkeypatch):
     """A new home and the emptied store. The environment says the same, for commands and subprocesses."""
-    monkeypatch.setenv("KG_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("KG_HOME", str(new_home(tmp_path_factory)))
     monkeypatch.setenv("KG_DEFAULT_SOURCES", "")
     monkeypatch.setenv("NEO4J_URI", graph.address.uri)
     monkeypatch.setenv("NEO4J_PASSWORD", graph.address.password)

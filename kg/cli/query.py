@@ -7,16 +7,17 @@ import click
 import orjson
 from more_itertools import peekable
 
+from kg.cli._options import row_format
 from kg.errors import InputError
 from kg.formats.files import STDIN, open_text
-from kg.formats.rows import ROW_FORMATS, print_rows
+from kg.formats.rows import print_rows
 from kg.graph import library
 
 
 @click.command()
 @click.argument("query", required=False)
 @click.argument("arguments", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("-f", "--format", type=click.Choice(ROW_FORMATS, case_sensitive=False), default="table")
+@row_format
 @click.option("--write", is_flag=True, help="Let the query change the store.")
 def command(query: str | None, arguments: Sequence[str], format: str, write: bool) -> None:
     """Run a library query, Cypher, or a .cypher file (- is standard input). Alone, list the library.

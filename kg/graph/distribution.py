@@ -15,10 +15,17 @@ JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
     "-Dfile.encoding=UTF-8",
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
+    # Ten times the usual: the optimising compiler pays off in a load, and only costs in a start.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:-UsePerfData",
     "-Xlog:disable",  # its warnings go to standard output, which may be carrying a backup
-    "-Xms512m",
+    # Room enough that most of a batch is garbage before it is collected.
+    "-XX:MetaspaceSize=256m",
+    "-Xmn600m",
+    "-Xms1g",
     "-Xmx2g",
 )
 

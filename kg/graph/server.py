@@ -106,7 +106,8 @@ class LocalServer:
         return exclusive(self.folder / "turn.lock")
 
     def _make_folder(self) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.folder.chmod(0o700)
         self._leases.mkdir(exist_ok=True)
 
     def _start(self, held: ExitStack) -> Address:

@@ -4,15 +4,14 @@ from dataclasses import replace
 import nltk.wsd
 import pytest
 
-from kg import Tagger
 from kg.errors import InputError
 from kg.interop.nltk import lesk, to_synset, wordnet
 from kg.spans import Counterpart
 
 
 @pytest.fixture(scope="module")
-def tagger(full_home):
-    return Tagger.load(settings=full_home)
+def tagger(full_tagger):
+    return full_tagger
 
 
 def test_spans_are_synsets(tagger):

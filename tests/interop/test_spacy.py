@@ -35,5 +35,5 @@ def test_the_pipelines_tokens_and_tags_are_used(nlp):
 def test_a_stream_gives_what_single_calls_give(nlp):
     texts = ["dogs bark", "", " ", "She gave the idea up. " * 300]
     labels = [[span.label_ for span in doc.spans["senses"]] for doc in nlp.pipe(texts)]
-    assert labels == [[span.label_ for span in nlp(text).spans["senses"]] for text in texts]
+    assert labels == [[span.label_ for span in doc.spans["senses"]] for doc in map(nlp, texts)]
     assert [len(found) for found in labels] == [2, 0, 0, 600]

@@ -5,7 +5,7 @@ import re
 import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby, tee
 from operator import itemgetter
@@ -39,13 +39,14 @@ class Piece(NamedTuple):
     """A block, and what a writer needs to put it in its place.
 
     `first` opens a document. `position` counts the characters before it in the whole job. `lines` are
-    the CoNLL-U rows of each given sentence.
+    the CoNLL-U rows of each given sentence, and `instances` the units and ids of its targets.
     """
 
     block: Block
     first: bool
     position: int = 0
     lines: tuple[_Lines, ...] = ()
+    instances: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,10 +111,10 @@ class Reader:
 
     def __iter__(self) -> Iterator[Piece]:
         position = 0
-        for block, first, _, lines in self._pieces():
-            self.documents += first
-            yield Piece(block, first, position, lines)
-            position += len(block.text) or 1
+        for piece in self._pieces():
+            self.documents += piece.first
+            yield piece._replace(position=position)
+            position += len(piece.block.text) or 1
 
     def _pieces(self) -> Iterator[Piece]:
         if self.inputs.text is not None:
@@ -178,7 +179,11 @@ class Reader:
             for sentences in split_sentences(sentence for _, sentence, _ in ahead):
                 lines = tuple(next(behind)[2] for _ in sentences)
                 text = "\n".join(sentence.text for sentence in sentences)
-                yield Piece(Block(doc, offset, text, sentences), offset == 0, lines=lines if lines[0] else ())
+                instances = tuple(_instances(sentences))
+                if lines[0]:  # every CoNLL-U word has an id, but a mark would force a sense on it
+                    sentences = tuple(replace(sentence, marks=()) for sentence in sentences)
+                block = Block(doc, offset, text, sentences)
+                yield Piece(block, offset == 0, lines=lines if lines[0] else (), instances=instances)
                 offset += len(text) + 1
 
     def _until_error(self, items: Iterable[Any]) -> Iterator[Any]:
@@ -188,6 +193,13 @@ class Reader:
         except InputError as error:
             self.cut_short = True
             self.on_error(error)
+
+
+def _instances(sentences: Iterable[Sentence]) -> Iterator[tuple[int, str]]:
+    before = 0
+    for sentence in sentences:
+        yield from ((before + mark.token, mark.id) for mark in sentence.marks)
+        before += len(sentence.tokens)
 
 
 def _text_pieces(doc: str | int, chunks: Iterable[str]) -> Iterator[Piece]:

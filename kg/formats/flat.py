@@ -7,7 +7,7 @@ import orjson
 from kg.formats.documents import Piece
 from kg.formats.tables import csv_text
 from kg.formats.terminal import reasons
-from kg.formats.writer import Analyze, Writer, instance_ids
+from kg.formats.writer import Analyze, Writer
 from kg.spans import Span
 
 CSV_COLUMNS = (
@@ -22,7 +22,7 @@ class JsonlWriter(Writer):
             return b""
         explain = self.style.explain
         rows = [span.to_dict(explain) for span in spans]
-        if instances := dict(instance_ids(piece.block)):
+        if instances := dict(piece.instances):
             for span, row in zip(spans, rows, strict=True):
                 row["instance"] = instances.get(span.unit)
         # One call is quicker than one a row. A bare quote cannot stand inside a JSON string,
@@ -50,6 +50,6 @@ class KeyWriter(Writer):
         if piece.block.sentences is None:
             answers = [(f"{span.doc}:{span.start}-{span.end}", span) for span in spans]
         else:
-            instances = dict(instance_ids(piece.block))
+            instances = dict(piece.instances)
             answers = [(instances[span.unit], span) for span in spans if span.unit in instances]
         return "".join(f"{'_'.join(name.split())} {span.key}\n" for name, span in answers).encode()

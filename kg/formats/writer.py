@@ -1,12 +1,12 @@
 """What every output format does. Blocks are rendered wherever they were tagged, and joined in one place."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
 from kg.formats.documents import Piece
 from kg.formats.files import StrPath, suffix
-from kg.spans import Block, Span
+from kg.spans import Span
 from kg.text.units import Units
 
 Analyze = Callable[[Sequence[str]], Units]
@@ -67,11 +67,3 @@ class Writer:
 
     def end(self) -> bytes:
         return b""
-
-
-def instance_ids(block: Block) -> Iterator[tuple[int, str]]:
-    """The unit and id of each marked token."""
-    before = 0
-    for sentence in block.sentences or ():
-        yield from ((before + mark.token, mark.id) for mark in sentence.marks)
-        before += len(sentence.tokens)

@@ -38,6 +38,8 @@ def iter_elements(
         while True:
             chunk = stream.read1()
             failure = _feed(parser, chunk, path)
+            if failure and not chunk:  # the parser would now close an element that was cut short
+                raise failure
             held += len(chunk)
             for _, element in parser.read_events():
                 if next(element.iterancestors(wanted), None) is None:

@@ -135,8 +135,9 @@ def test_xml_limits(tmp_path):
         texts(tmp_path, f'<!DOCTYPE r [<!ENTITY e0 "ha">{laughs}]><r><p>&e10;</p></r>')
 
 
-def test_broken_xml_gives_what_came_before_and_then_the_line(tmp_path):
-    (tmp_path / "a.xml").write_text("<r>\n<p>a</p>\n<p>b</q>")
+@pytest.mark.parametrize("ending", ["", "</q>", "</r>", "<b>c</b>", "<b>c</p></r>", "&x;</p></r>"])
+def test_broken_xml_gives_what_came_before_and_then_the_line(tmp_path, ending):
+    (tmp_path / "a.xml").write_text(f"<r>\n<p>a</p>\n<p>b{ending}")
     elements = iter_elements(tmp_path / "a.xml", "p")
     assert next(elements).text == "a"
     with pytest.raises(InputError, match=r"a\.xml, line 3"):

@@ -10,9 +10,9 @@ from kg.formats.documents import Piece
 from kg.formats.html.diagram import layout
 from kg.formats.terminal import relation_name
 from kg.formats.writer import Analyze, Style, Writer
-from kg.spans import Block, Span, Tagged
+from kg.spans import Block, Candidate, Span, Tagged
 
-EXPLAINED = 50_000
+EXPLAINED = 20_000
 """Evidence is worked out for this many characters of a page, or for all of it with `--explain`."""
 
 _CANDIDATES = 6
@@ -73,6 +73,7 @@ class PageWriter(Writer):
             '<p class="kg-block kg-short" dir="auto">' if short else '<p class="kg-block" dir="auto">'
         )
         shared: dict[str, Any] = {}
+        candidates = {span.start: span.candidates for span in spans}
         words, position = [], 0
         for span in spans:
             start, end = span.start - offset, span.end - offset
@@ -81,7 +82,7 @@ class PageWriter(Writer):
             html.append(f'<mark class="c{shade}" title="{_text(span.name)}">{_text(text[start:end])}</mark>')
             position = end
             explained = self.style.explain or piece.position + start < EXPLAINED
-            words.append(_word(span, shared, explained))
+            words.append(_word(span, candidates, shared, explained))
         html.append(f'{_text(text[position:])}</p><script type="application/json">')
         entries = b"\n".join(_json({key: value})[1:-1] for key, value in shared.items())
         markup = "".join(html).encode("utf-8", "replace")
@@ -97,10 +98,11 @@ class PageWriter(Writer):
         return b"".join(segments)
 
 
-def _word(span: Span, shared: dict[str, Any], explained: bool) -> list[Any]:
+def _word(
+    span: Span, candidates: dict[int, list[Candidate]], shared: dict[str, Any], explained: bool
+) -> list[Any]:
     """The lemma, the number of senses, the likeliest with their percentages, and the evidence."""
-    candidates = span.candidates
-    rivals = [candidate for candidate in candidates if candidate.sense.id != span.id]
+    rivals = [candidate for candidate in candidates[span.start] if candidate.sense.id != span.id]
     ranked = [(span.sense, span.confidence), *rivals[: _CANDIDATES - 1]]
     for sense, _ in ranked:
         shared[sense.id] = [sense.name, sense.definition, *sense.examples[:1]]
@@ -122,6 +124,9 @@ def _word(span: Span, shared: dict[str, Any], explained: bool) -> list[Any]:
     for step in explanation.path:
         shared[f"step {step.id}"] = [step.name, step.definition]
     if explanation.path:
+        start = explanation.path[0].id
+        owners = (c.text for c in explanation.clues for s, _ in candidates.get(c.start, ()) if s.id == start)
+        evidence["origin"] = next(owners, "context")
         shape = len(explanation.path), min(len(rivals), _DRAWN_RIVALS)
         evidence["layout"] = key = f"layout {shape}"
         shared[key] = layout(*shape)

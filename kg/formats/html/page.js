@@ -39,7 +39,7 @@ document.querySelectorAll(".kg:not([data-ready])").forEach((view) => {
   function sense([id, percent], chosen) {
     const [name, definition, example] = shared.get(id);
     return html("div", chosen ? "kg-sense kg-chosen" : "kg-sense",
-      meter(html("b", "", name), percent / 100, `${percent}%`),
+      meter(html("b", "", name.split(/(?<=_)/).map((part) => [part, html("wbr", "")])), percent / 100, `${percent}%`),
       html("p", chosen ? "" : "kg-soft", definition),
       chosen && example && html("p", "kg-soft", `“${example}”`));
   }
@@ -51,25 +51,25 @@ document.querySelectorAll(".kg:not([data-ready])").forEach((view) => {
     if (!bars.length && !clues.length) return [];
     return [
       html("h3", "", "Evidence"),
-      bars.length && html("p", "kg-soft", "Each method’s part of the lead over the closest rival, in log odds."),
+      bars.length && html("p", "kg-soft", "The lead over the closest rival, in log odds."),
       ...bars,
       ...clues.map(([word, method]) => html("span", "kg-clue", word, " ", html("span", "kg-soft", method))),
     ];
   }
 
-  function diagram(word, ranked, { clues, path, layout }) {
+  function diagram(word, ranked, { origin, path, layout }) {
     const { nodes, edges } = shared.get(layout);
-    const COLUMN = 124, ROW = 54, HEIGHT = 26, LETTER = 6.8;
+    const COLUMN = 124, ROW = 48, HEIGHT = 24, LETTER = 7;
     const boxes = nodes.map(([role, index, column, row]) => {
       const crowded = nodes.filter((node) => node[3] === row).length;
-      const [label, title] = role === "clue" ? [clues[0]?.[0] ?? "context"]
+      const [label, title] = role === "clue" ? [origin]
         : role === "word" ? [word]
         : shared.get(role === "step" ? `step ${path[index][0]}` : ranked[index + 1][0]);
       const kind = role === "rival" ? "kg-rival" : role !== "step" ? "kg-token"
         : index === path.length - 1 ? "kg-winner" : "";
       const pitch = crowded === 2 ? 1.5 * COLUMN : COLUMN;
       const room = Math.floor(((crowded > 1 ? pitch : 3 * COLUMN) - 16) / LETTER);
-      const shown = label.length > room ? `${label.slice(0, room - 7)}…${label.slice(-6)}` : label;
+      const shown = label.length > room ? `${label.slice(0, room - 5)}…${label.slice(-4)}` : label;
       const relation = role === "step" && path[index][1];
       return { shown, title: title ? `${label}: ${title}` : label, kind, relation, x: column * pitch, y: row * ROW };
     });
@@ -98,6 +98,7 @@ document.querySelectorAll(".kg:not([data-ready])").forEach((view) => {
     const closer = fill(html("button", "kg-close"), { "aria-label": "Close", type: "button" }, ["×"]);
     closer.addEventListener("click", close);
     const facts = [lemma, PARTS_OF_SPEECH[pos], count === 1 ? "one sense" : `${count} senses`];
+    const rivals = ranked.slice(1).map((rival) => sense(rival, false));
     const rest = count - ranked.length;
     panel.replaceChildren(html("div", "",
       closer,
@@ -105,11 +106,12 @@ document.querySelectorAll(".kg:not([data-ready])").forEach((view) => {
       html("p", "kg-soft", facts.filter(Boolean).join(" · ")),
       sense(ranked[0], true),
       evidence?.aligned.map(([id, relation]) => html("p", "kg-soft", `Also ${id} (${relation})`)),
-      count > 1 && [html("h3", "", "Rival senses"), ranked.slice(1).map((rival) => sense(rival, false))],
-      rest && html("p", "kg-soft", `and ${rest} less likely`),
+      count > 1 && [html("h3", "", "Rival senses"), rivals.slice(0, 2)],
+      count > 3 && html("details", "", html("summary", "kg-soft", `${count - 3} more`), rivals.slice(2),
+        rest && html("p", "kg-soft", `and ${rest} less likely`)),
+      evidence?.layout && [html("h3", "", "Path through the graph"), diagram(mark.textContent, ranked, evidence)],
       evidence ? reasons(evidence)
-        : html("p", "kg-soft", "This far into a long text, evidence is included only with --explain."),
-      evidence?.layout && [html("h3", "", "Path through the graph"), diagram(mark.textContent, ranked, evidence)]));
+        : html("p", "kg-soft", "This far into a long text, evidence is included only with --explain.")));
     panel.scrollTop = 0;
     opened?.setAttribute("aria-expanded", "false");
     (opened = mark).setAttribute("aria-expanded", "true");
@@ -134,7 +136,6 @@ document.querySelectorAll(".kg:not([data-ready])").forEach((view) => {
   text.addEventListener("click", ({ target }) => {
     if (target.localName !== "mark") return;
     makeCurrent(target);
-    target.focus();
     open(target);
   });
 

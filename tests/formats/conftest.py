@@ -1,0 +1,1 @@
+from tagging_support import tag  # noqa: F401

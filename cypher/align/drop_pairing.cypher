@@ -1,0 +1,2 @@
+MATCH (:KgSource {id: $source})-[pairing:ALIGNED_TO]->(:KgSource {id: $target})
+DELETE pairing

@@ -16,6 +16,7 @@ CREATE CONSTRAINT kg_entry IF NOT EXISTS FOR (entry:KgEntry) REQUIRE (entry.sour
 CREATE CONSTRAINT kg_word IF NOT EXISTS FOR (word:KgWord) REQUIRE (word.lemma, word.pos, word.language) IS UNIQUE;
 CREATE CONSTRAINT kg_sense IF NOT EXISTS FOR (sense:KgSense) REQUIRE sense.id IS UNIQUE;
 CREATE CONSTRAINT kg_gloss IF NOT EXISTS FOR (gloss:KgGloss) REQUIRE gloss.id IS UNIQUE;
+CREATE CONSTRAINT kg_claim IF NOT EXISTS FOR (claim:KgClaim) REQUIRE claim.source IS UNIQUE;
 
 CREATE FULLTEXT INDEX kg_definitions IF NOT EXISTS FOR (sense:KgSense) ON EACH [sense.definition]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-folding'}};

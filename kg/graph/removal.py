@@ -8,6 +8,7 @@ from kg.errors import InputError, StoreError
 from kg.graph.connection import Graph
 from kg.graph.interlingual import mapped_senses
 from kg.graph.sync import Report, record_run, stored_source, writing
+from kg.graph.sync.claims import claimed
 from kg.graph.sync.staging import BATCH_ITEMS
 from kg.progress import track
 
@@ -33,14 +34,15 @@ def remove(graph: Graph, source_id: str, *, force: bool = False, dry_run: bool =
         raise StoreError(f"{report.needs_force}, so nothing was removed. To lose that too, give --force")
 
     # From here the source is out of every build and is not loaded again by default, even after a kill.
-    record_run(graph, report)
-    graph.write("sync/put_source", source=source_id, properties={"loaded": False})
-    graph.write_batches("sync/set_interlingual_ids", ((sense_id, None) for sense_id in mapped))
-    graph.write("sync/unfinish_entries", source=source_id)
-    for batch in track(batches, f"Removing {source_id}", len(batches)):
-        graph.transaction(partial(writing.delete_items, source_id=source_id, ids=batch))
-    while graph.write("sync/delete_source", source=source_id):
-        pass
+    with claimed(graph, source_id) as claim:
+        record_run(graph, report)
+        claim.write("sync/put_source", properties={"loaded": False})
+        graph.write_batches("sync/set_interlingual_ids", ((sense_id, None) for sense_id in mapped))
+        graph.write("sync/unfinish_entries", source=source_id)
+        for batch in track(batches, f"Removing {source_id}", len(batches)):
+            claim.transaction(partial(writing.delete_items, source_id=source_id, ids=batch))
+        while claim.write("sync/delete_source"):
+            pass
     return report
 
 

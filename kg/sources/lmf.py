@@ -72,6 +72,8 @@ def _load(path: Path) -> list[Any]:
             raise InputError(
                 f"{path} has no <LexicalResource>; give a WN-LMF file, unpacked from any archive"
             )
+        if "<!ENTITY" in prolog:
+            raise InputError(f"{path} declares entities, which WN-LMF does not allow; write their text out")
         declared = re.search(r"WN-LMF-(\d\.\d)", prolog)
         version = declared[1] if declared else max(lmf.SUPPORTED_VERSIONS)
         copy = Path(folder, "wordnet.xml")

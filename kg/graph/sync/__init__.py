@@ -4,7 +4,7 @@ import gc
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -15,9 +15,10 @@ from kg.errors import InputError, KgError, StoreError
 from kg.graph.connection import Graph
 from kg.graph.sync import writing
 from kg.graph.sync.changes import Changes, Comparer, Links
+from kg.graph.sync.claims import Claim, claimed
 from kg.graph.sync.marks import resolve_keys
 from kg.graph.sync.report import Report, last_run, record_run, recorded
-from kg.graph.sync.staging import BATCH_ITEMS, Stage, staging
+from kg.graph.sync.staging import BATCH_ITEMS, Stage, new_stage
 from kg.progress import progress, track
 from kg.records import Entry, Source
 from kg.text.terms import fold
@@ -72,9 +73,8 @@ def sync(
     `skipped`, `unread` and `errors` may fill up while `entries` is consumed.
     """
     report = Report(source.id, action, "sentences" if source.role == "corpus" else "senses", dry_run)
-    stored = stored_source(graph, source.id)
-    check_kind(stored, source)
-    with recorded(graph, report), staging() as stage, _rare_collections():
+    check_kind(stored_source(graph, source.id), source)
+    with recorded(graph, report), new_stage() as stage, _rare_collections():
         failure = None
         try:
             stage.fill(track(entries, f"Reading {source.name}"), report.skipped)
@@ -90,24 +90,20 @@ def sync(
             raise InputError(_nothing_found(report, scoped=scope is not None))
 
         source, senses_of_keys = _resolve_marks(graph, source, stage, report)
-        comparer = Comparer(graph, source, stage, senses_of_keys, stored is None, may_retire=not failure)
         # A corpus that brings its own senses may have used one only in a document that could not be read.
         whole = complete and not (unread and stage.keys)
-        gone = [
-            title
-            for title, _ in (graph.read("sync/revisions", source=source.id) if whole else ())
-            if title not in stage and title not in unread and (scope is None or fold(title) in scope)
-        ]
-        needs_writing = True
-        if dry_run or (stored and stored["loaded"]):
-            plan = report if dry_run else Report(source.id, action, report.unit)
-            needs_writing = _weigh(comparer, gone, plan, force)
-            report.unchanged = 0 if needs_writing and not dry_run else plan.unchanged
-        if not dry_run and (stored or stage.size):
-            graph.write("sync/put_source", source=source.id, properties={} if stored else asdict(source))
-            if needs_writing:
-                _write(comparer, gone, report)
-            graph.write("sync/put_source", source=source.id, properties=asdict(source) | {"loaded": True})
+        with nullcontext() if dry_run else claimed(graph, source.id) as claim:
+            stored = stored_source(graph, source.id)
+            comparer = Comparer(graph, source, stage, senses_of_keys, stored is None, may_retire=not failure)
+            gone = [
+                title
+                for title, _ in (graph.read("sync/revisions", source=source.id) if whole else ())
+                if title not in stage and title not in unread and (scope is None or fold(title) in scope)
+            ]
+            if claim is None:
+                _weigh(comparer, gone, report, force)
+            elif stored or stage.size:
+                _update(claim, comparer, gone, report, force, was_loaded=bool(stored and stored["loaded"]))
         if failure:
             raise failure
     return report
@@ -202,12 +198,25 @@ def _weigh(comparer: Comparer, gone: list[str], plan: Report, force: bool) -> bo
     return any_changes
 
 
-def _write(comparer: Comparer, gone: list[str], report: Report) -> None:
-    graph, source = comparer.graph, comparer.source
+def _update(
+    claim: Claim, comparer: Comparer, gone: list[str], report: Report, force: bool, was_loaded: bool
+) -> None:
+    properties = asdict(comparer.source)
+    plan = Report(report.source, report.action, report.unit)
+    if was_loaded and not _weigh(comparer, gone, plan, force):
+        report.unchanged = plan.unchanged
+    else:
+        claim.write("sync/put_source", properties={} if was_loaded else properties)
+        _write(claim, comparer, gone, report)
+    claim.write("sync/put_source", properties=properties | {"loaded": True})
+
+
+def _write(claim: Claim, comparer: Comparer, gone: list[str], report: Report) -> None:
+    source = comparer.source
     links: list[Links] = []
 
     def write(changes: Changes) -> None:
-        kept = graph.transaction(partial(writing.apply, source=source, changes=changes))
+        kept = claim.transaction(partial(writing.apply, source=source, changes=changes))
         _tally(report, changes)
         report.count("kept", kept)
         links.extend(changes.links)
@@ -225,7 +234,7 @@ def _write(comparer: Comparer, gone: list[str], report: Report) -> None:
     batches = constrained_batches(links, 2 * BATCH_ITEMS, get_len=lambda e: len(e.relations), strict=False)
     for batch in track(list(batches), f"Linking {source.name}"):
         work = partial(writing.link, source_id=source.id, batch=batch, missing=missing, fresh=comparer.fresh)
-        graph.transaction(work)
+        claim.transaction(work)
 
 
 def _overlapped(write: Callable[[Changes], None], batches: Iterable[Changes]) -> None:

@@ -121,7 +121,7 @@ class Stage:
 
 
 @contextmanager
-def staging() -> Iterator[Stage]:
+def new_stage() -> Iterator[Stage]:
     # SQLite keeps a database with no name in a file that vanishes with the process, however that ends.
     with closing(sqlite3.connect("")) as database:
         try:

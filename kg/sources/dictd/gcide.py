@@ -16,7 +16,8 @@ _HEAD_PART = re.compile(
     rf"(?P<brackets>{_BRACKETS})|(?P<parentheses>(?!\([a-z]\) ){_PARENTHESES})"
     r"|(?:[A-Z][a-z]{0,3}\. )?(?:pl|sing)\.,? (?P<plural>\{[^{}]*\})"
     r"|(?P<grammar>(?:n|v|t|i|a|p|pr|vb|pl|adj|adv|prep|conj|interj|pron|prop|imp|sing|fem|masc|pref|suff"
-    r"|compar|superl|phr|obs|pres|pers)(?:\.|(?=[,;]| \[| \(|$)))|[\s,;.&]+|or\b|\d+\)|[EL]\. (?=\{)|\{[^{}]*\}(?=[,.] (?:[EL]\. |\[)| \()"
+    r"|compar|superl|phr|obs|pres|pers)(?:\.|(?=[,;]| \[| \(|$)))"
+    r"|[\s,;.&]+|or\b|\d+\)|[EL]\. (?=\{)|\{[^{}]*\}(?=[,.] (?:[EL]\. |\[)| \()"
 )
 _CREDIT = re.compile(
     r"\[(?:1913 Webster|Webster 1913|WordNet|Century Dict|\+? ?PJC)[^\[\]]*\]"

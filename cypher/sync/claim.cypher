@@ -1,0 +1,2 @@
+MERGE (claim:KgClaim {source: $source})
+SET claim.holder = $holder

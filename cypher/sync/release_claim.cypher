@@ -1,0 +1,2 @@
+MATCH (claim:KgClaim {source: $source, holder: $holder})
+DELETE claim

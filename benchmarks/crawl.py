@@ -118,8 +118,9 @@ def recrawl(folder):
                     report = crawl(graph, settings, job)
                     written = set(map(tuple, graph.execute(SENSE_HASHES))) - before
                     print(
-                        f"{name}, {len(titles):,} pages: {len(site.visits)} requests, {len(written):,} senses "
-                        f"written, {len(report.errors)} errors, {time.perf_counter() - started:.1f} s"
+                        f"{name}, {len(titles):,} pages: {len(site.visits)} requests, "
+                        f"{len(written):,} senses written, {len(report.errors)} errors, "
+                        f"{time.perf_counter() - started:.1f} s"
                     )
 
                 run("first crawl")

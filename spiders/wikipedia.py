@@ -137,17 +137,17 @@ class WikipediaSpider(WikiSpider):
         outdated = []
         for title, words in aliases.items():
             stored = self.stored[title].words.items() if title in self.stored else ()
+            has_new_words = stored and _folded(stored) != _folded(ranked_words(title, words))
             if is_list(title):
                 self.skipped["lists"] += 1
-            elif _folded(stored) != _folded(ranked_words(title, words)) or not self.is_current(
-                title, revisions[title]
-            ):
+            elif has_new_words or not self.is_current(title, revisions[title]):
                 outdated.append(title)
         async for batch in self.contents(outdated, rvsection=0):
             for title in batch.titles:
                 if (found := batch.page_for(title)) and not found.get("redirect"):
                     parse = partial(parse_article, as_page(found), self.source, aliases[title])
                     if entry := self.parsed(title, parse):
+                        self.skipped["lists"] += not entry.senses
                         yield entry
 
 

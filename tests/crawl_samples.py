@@ -33,6 +33,7 @@ WIKIPEDIA = {
     "Marsh": "A '''marsh''' is a wetland with reeds.",
     "Marsh (disambiguation)": "A '''[[marsh]]''' is a wetland.\n* [[Marsh (town)]]",
     "Marsh (town)": "'''Marsh''' is a town on a river.",
+    "Reed": "'''Reed''' may refer to:\n* Ann Reed\n{{surname}}",
     "Fen": "#REDIRECT [[Marsh]]",
     "Reed bed": "#REDIRECT [[Marsh#Plants]]",
 }

@@ -54,7 +54,8 @@ def command(lines: tuple[str, ...], contact: str | None, once: bool, dry_run: bo
     if lock.exists() and is_held(lock):
         raise StoreError(f"another 'kg schedule' is running for {settings.home}; stop that one first")
     runner = schedule.Runner(lambda news: click.echo(f"{datetime.now():%Y-%m-%d %H:%M:%S} {news}", err=True))
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    handler = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, handler))
     with exclusive(lock):
         with connect(settings) as graph:
             due = [job for job in jobs if schedule.is_due(graph, job, datetime.now(UTC))]

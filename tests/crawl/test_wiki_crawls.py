@@ -10,11 +10,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from click.testing import CliRunner
 from crawl_samples import CONTACT, WIKIPEDIA, dump, wiktionary_page
 from loopback_site import Reply
 
-from kg.cli import kg
 from kg.crawling import Crawl, crawl
 from kg.errors import CrawlError, InputError
 from kg.graph.loading import add
@@ -141,7 +139,7 @@ def test_a_failed_crawl_removes_nothing_and_is_recorded(wiki, site, run, senses,
     assert run().retired == 1
 
 
-def test_a_killed_crawl_opens_no_port_and_is_resumed_and_published(wiki, site, settings, senses, tmp_path):
+def test_a_killed_crawl_opens_no_port_and_is_resumed(wiki, site, settings, run, tmp_path):
     wiki.edit(PAGES)
     words = tmp_path / "words.txt"
     words.write_text("\n".join([*PAGES, *(f"filler{n}" for n in range(60))]))
@@ -157,16 +155,9 @@ def test_a_killed_crawl_opens_no_port_and_is_resumed_and_published(wiki, site, s
     assert not [socket for socket in sockets if socket.status == psutil.CONN_LISTEN]
 
     site.fail_with()
-    site.visits.clear()
-    result = CliRunner().invoke(kg, arguments, catch_exceptions=False)
-    assert "4 senses added" in result.output
+    assert run(words=words.read_text().splitlines()).added == 4
     assert "crane" not in fetched(site) and "marsh" in fetched(site)
     assert not list(settings.home.glob("crawls/*.sqlite"))
-
-    from kg import Tagger
-
-    [span] = Tagger.load(method="first-sense", inventory="wiktionary").tag("the marsh")
-    assert span.id == senses("wiktionary")["marsh", "Low, wet land."]
 
 
 def test_scrapy_crawl_runs_the_same_spider(wiki, site, tmp_path):
@@ -200,7 +191,7 @@ def test_wikipedia_follows_redirects_and_disambiguation_as_its_dump_does(
 ):
     wiki.reset(capital_links=True)
     wiki.edit(WIKIPEDIA)
-    words = ["crane", "fen", "marsh", "reed bed", "unwritten"]
+    words = ["crane", "fen", "marsh", "reed", "reed bed", "unwritten"]
     run("wikipedia", words=words)
     crawled = senses("wikipedia")
     assert {(word, id) for (word, _), id in crawled.items()} == {

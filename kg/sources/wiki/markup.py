@@ -22,7 +22,7 @@ _HIDDEN = re.compile(
 )
 _EMPHASIS = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__")
 _ENTITY = re.compile(r"&(\w+;)")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff]")
 _UNCLOSED_TAG = re.compile(r"<\w++(?![^<>]*>)")
 _STRAY_TAG = re.compile(
     r"</?(?:su[bp]|math|chem|ref|span|div|small|big|nowiki|\w+include|includeonly|br|em|[biu])"

@@ -40,8 +40,10 @@ def _entries(request: Request) -> Iterator[Entry]:
                 request.skipped["disambiguation pages"] += 1
             elif is_list(page.title):
                 request.skipped["lists"] += 1
+            elif (entry := parse_article(page, request.source, aliases(page.title))).senses:
+                return entry
             else:
-                return parse_article(page, request.source, aliases(page.title))
+                request.skipped["lists"] += 1
             return Entry(page.title)
 
         pages = read_pages(

@@ -34,6 +34,7 @@ _ABBREVIATION = re.compile(
 )
 _NEXT_SENTENCE = re.compile(r" (?:The|This|These|It|Its|He|His|She|Her|They|Their|In|An?) ")
 _VERB = re.compile(r"\b(?:is|are|was|were|refers?|means)\b")
+_ONLY_POINTS = re.compile(r"\b(?:may|can|might)(?: also)? (?:refer to|mean|stand for)(?: the following)?:?$")
 _LIST_TITLE = re.compile(r"(?:Lists?|Index|Outline|Timeline|Glossary) of ")
 
 
@@ -65,11 +66,15 @@ def candidates(wikitext: str) -> list[str]:
 
 
 def parse_article(page: Page, source: Source, aliases: Mapping[str, int]) -> Entry:
-    """`aliases` are the words that lead here, each with this article's rank among that word's."""
+    """`aliases` are the words that lead here, each with this article's rank among that word's.
+
+    A list of namesakes, which opens with "may refer to:", has no sense.
+    """
     lead = visible(page.text).partition("\n==")[0]
     words = tuple(Word(_as_in_prose(form, lead), rank) for form, rank in ranked_words(page.title, aliases))
     sense = Sense("n", first_sentence(lead), words, local_id=page.title.replace(" ", "_"))
-    return Entry(page.title, (sense,), revision=page.revision, url=page_url(source.url, page.title))
+    senses = () if _ONLY_POINTS.search(sense.definition) else (sense,)
+    return Entry(page.title, senses, revision=page.revision, url=page_url(source.url, page.title))
 
 
 def ranked_words(title: str, aliases: Mapping[str, int]) -> list[tuple[str, int]]:

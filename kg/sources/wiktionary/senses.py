@@ -51,7 +51,7 @@ _REGULAR_ENDINGS = ("s", "es", "d", "ed", "ing", "r", "er", "st", "est")
 class Parent(NamedTuple):
     """What a gloss hands down. A line with only labels is no sense, so its sub-senses take them over."""
 
-    index: int | None = None
+    position: int | None = None
     labels: tuple[str, ...] = ()
 
 
@@ -78,7 +78,7 @@ class SenseList:
         all_labels = tuple(dict.fromkeys((*parent.labels, *labels, *lifted)))
         if not definition.strip(" .:;,") or _NO_DEFINITION.match(definition):
             self.skipped["senses with no definition"] += 1
-            return Parent(parent.index, all_labels)
+            return Parent(parent.position, all_labels)
         if form_of is None and (match := _FORM_OF.match(definition)):
             form_of = match[1]
         rank = self._ranks[pos] = self._ranks.get(pos, 0) + 1
@@ -89,7 +89,7 @@ class SenseList:
                 (Word(self.title, rank, inflections=inflections),),
                 examples=tuple(text for text in examples if text and not _NOT_EXAMPLE.match(text)),
                 labels=all_labels,
-                parent=parent.index,
+                parent=parent.position,
                 form_of=form_of,
             )
         )

@@ -67,7 +67,7 @@ def _wanted_records(request: Request) -> Iterator[tuple[str, bytes]]:
                 ) from None
             if not isinstance(word, str) or not word.strip():
                 request.skipped["redirects" if "redirect" in record else "records with no word"] += 1
-            elif record.get("lang_code", language) != language:
+            elif str(record.get("lang_code") or language).strip().lower() != language:
                 request.skipped["records in other languages"] += 1
             elif request.words is not None and fold(word) not in request.words:
                 request.skipped["records for other words"] += 1

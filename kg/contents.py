@@ -57,7 +57,9 @@ class Contents:
         return [
             document
             for document in self.documents
-            if any(key.startswith(prefix) for s in document.sentences for mark in s.marks for key in mark.keys)
+            if any(
+                key.startswith(prefix) for s in document.sentences for mark in s.marks for key in mark.keys
+            )
         ]
 
     def loans(self, id: str) -> Loans | None:
@@ -66,17 +68,21 @@ class Contents:
     def analyzer(self, id: str) -> Analyzer:
         return Analyzer([self.dictionaries[id].lexicon], self.dictionaries[self.hub_of(id)].lexicon)
 
-    def material(self, id: str) -> Material:
-        return analyse(self.dictionaries[id], self.analyzer(id), self.documents_for(id), self.loans(id))
+    def material(self, id: str, edited: Dictionary | None = None) -> Material:
+        return analyse(
+            edited or self.dictionaries[id], self.analyzer(id), self.documents_for(id), self.loans(id)
+        )
 
     def material_hash(self, id: str) -> str:
         """Changes whenever `material` would, or the topics that a dictionary takes from its hub."""
         dictionary, hub = self.dictionaries[id], self.hub_of(id)
         source = dictionary.source
-        content = xxh3_64(orjson.dumps([__version__, dictionary.content_hash, source.language, source.ordered]))
+        content = xxh3_64(
+            orjson.dumps([__version__, dictionary.content_hash, source.language, source.ordered])
+        )
         for document in self.documents_for(id):
             content.update(orjson.dumps(document))
         content.update(orjson.dumps(self.loans(id), default=list, option=orjson.OPT_SERIALIZE_NUMPY))
         if id != hub:
-            content.update(self.material_hash(hub))
+            content.update(self.material_hash(hub).encode())
         return content.hexdigest()

@@ -1,12 +1,14 @@
 """The first run, and every later build: from Neo4j to a published snapshot and back."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from kg.contents import Contents
 from kg.graph.connection import Graph, connect, writer_lock
 from kg.graph.export import read_sources
 from kg.graph.loading import load_defaults
+from kg.neural.folder import SHIPPED
 from kg.progress import progress
 from kg.publishing import last_published, publish
 from kg.ranking import write_pagerank
@@ -14,6 +16,8 @@ from kg.settings import Settings
 from kg.snapshot.folder import Snapshot
 from kg.snapshot.store import SnapshotStore
 from kg.spans import Block
+from kg.status import remember_transaction
+from kg.text.lexicon import is_english
 from kg.wsd.engine import Engine, inventory_ids
 from kg.wsd.tuning import Tuning
 
@@ -43,26 +47,46 @@ def left_out(graph: Graph, store: SnapshotStore) -> list[str]:
     return [source.id for source in read_sources(graph) if source.id in without]
 
 
-def build(graph: Graph, settings: Settings, without: Collection[str] | None = None, bootstrap=None, report=None) -> Snapshot:
-    """Realign, export, publish and write scores back. By default, leave out what the last build left out."""
+def build(
+    graph: Graph,
+    settings: Settings,
+    without: Collection[str] | None = None,
+    prepare: Callable[[Contents], None] | None = None,
+) -> Snapshot:
+    """Realign, export, publish and write scores back. By default, leave out what the last build left out.
+
+    `prepare` may write to the graph after alignment; the export then sees what it wrote.
+    """
     store = SnapshotStore(settings)
     without = left_out(graph, store) if without is None else without
     contents = Contents.read(graph, without)
     if len(contents.dictionaries) > len(contents.hubs):
-        import kg.align
+        from kg.align import realign
 
-        if hasattr(kg.align, "realign"):  # TEMPORARY
-            kg.align.realign(graph, settings, contents.dictionaries, contents.hubs)
-    snapshot = publish(contents, store, without)
+        realign(graph, settings, contents.dictionaries, contents.hubs)
+    if prepare:
+        prepare(contents)
+        contents = Contents.read(graph, without)
+    snapshot = publish(contents, store, without, _encoder_folder(graph, settings, contents))
     del contents
     write_pagerank(graph, snapshot)
     _compile_kernels(snapshot)
+    remember_transaction(graph, settings, snapshot)
     return snapshot
+
+
+def _encoder_folder(graph: Graph, settings: Settings, contents: Contents) -> Path | None:
+    """The shipped encoder was trained on SemCor, so it stays out of a snapshot that must do without."""
+    if not any(map(is_english, contents.hubs)):
+        return None
+    kept = {source.id for source in contents.sources}
+    shuns_semcor = any(source.kind == "semcor" and source.id not in kept for source in read_sources(graph))
+    return settings.model or (None if shuns_semcor or not (SHIPPED / "model.json").exists() else SHIPPED)
 
 
 def _compile_kernels(snapshot: Snapshot) -> None:
     """Tag once, so that the machine code is on disk before the home may turn read-only."""
     if snapshot.parts:
         with progress("Compiling the tagger"):
-            engine = Engine(snapshot, "combined", inventory_ids(snapshot, None), Tuning())
+            engine = Engine(snapshot, None, inventory_ids(snapshot, None), Tuning())
             engine.score([Block(0, 0, "Dogs bark at cats.")])

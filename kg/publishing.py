@@ -4,13 +4,15 @@ import contextlib
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from pathlib import Path
 
 from kg import __version__
 from kg.contents import Contents
 from kg.errors import SnapshotError
+from kg.neural import folder as files
 from kg.progress import progress
 from kg.snapshot.arrays import Arrays
-from kg.snapshot.folder import Draft, Snapshot
+from kg.snapshot.folder import Draft, Snapshot, checksums
 from kg.snapshot.store import SnapshotStore
 from kg.wsd.compiling import COMPILERS
 from kg.wsd.model import shipped_weights
@@ -25,13 +27,17 @@ def last_published(store: SnapshotStore) -> Snapshot | None:
     return None
 
 
-def publish(contents: Contents, store: SnapshotStore, without: Collection[str]) -> Snapshot:
+def publish(
+    contents: Contents, store: SnapshotStore, without: Collection[str], model: Path | None
+) -> Snapshot:
     previous = last_published(store)
     with store.draft() as draft:
         for id in sorted(contents.dictionaries, key=lambda id: id != contents.hub_of(id)):
             dictionary, hub = contents.dictionaries[id], contents.hub_of(id)
             links = contents.links.arrays(id, hub)
-            draft.describe(id, language=dictionary.source.language, hub=hub, senses=dictionary.table.sense_count)
+            draft.describe(
+                id, language=dictionary.source.language, hub=hub, senses=dictionary.table.sense_count
+            )
             draft.describe(id, material=contents.material_hash(id), bridges=len(links["bridge_sense"]))
             draft.add(id, "links", links)
             draft.add(id, "table", dictionary.table.arrays)
@@ -39,8 +45,28 @@ def publish(contents: Contents, store: SnapshotStore, without: Collection[str]) 
                 _compile(draft, contents, id, None if id == hub else draft.group(hub, "topics"))
             kind = draft.parts[id]["kind"]
             draft.describe(id, weights={method: kinds[kind] for method, kinds in shipped_weights().items()})
+        if model:
+            files.read_manifest(model)
+            draft.add_encoder(model / name for name in (files.MANIFEST, *files.WEIGHTS))
         sources = [asdict(source) for source in contents.sources]
         return store.publish(draft, release=__version__, sources=sources, without=sorted(without))
+
+
+def stale_dictionaries(contents: Contents, snapshot: Snapshot) -> list[str]:
+    """Those that a build would change, add or drop."""
+
+    def is_current(id: str) -> bool:
+        part, hub = snapshot.parts[id], contents.hub_of(id)
+        return (
+            part["material"] == contents.material_hash(id)
+            and part["groups"]["table"] == checksums(contents.dictionaries[id].table.arrays)
+            and part["groups"]["links"] == checksums(contents.links.arrays(id, hub))
+        )
+
+    both = snapshot.parts.keys() & contents.dictionaries.keys()
+    return [
+        id for id in sorted({*snapshot.parts, *contents.dictionaries}) if id not in both or not is_current(id)
+    ]
 
 
 def _reuse(draft: Draft, previous: Snapshot | None, id: str) -> bool:

@@ -54,11 +54,18 @@ class ContextRanks:
 
     def _ranked(self, pairs: Array) -> list[Candidate]:
         scores = self.ranks.scores[self.table.pair_sense[pairs]]
-        return [Candidate(self.table.sense(int(pairs[i])), float(scores[i])) for i in np.argsort(-scores, kind="stable")]
+        return [
+            Candidate(self.table.sense(int(pairs[i])), float(scores[i]))
+            for i in np.argsort(-scores, kind="stable")
+        ]
 
 
 def rank_context(
-    snapshot: Snapshot, text: str, method: str = "ppr", inventory: str | None = None, tuning: Tuning | None = None
+    snapshot: Snapshot,
+    text: str,
+    method: str = "ppr",
+    inventory: str | None = None,
+    tuning: Tuning | None = None,
 ) -> ContextRanks:
     """Plain Personalized PageRank, restarting at the senses of all the text's words."""
     if method not in RANKING_METHODS:
@@ -69,7 +76,9 @@ def rank_context(
     units = engine.analyse([Block(0, 0, text)])
     batch = make_batch(table, [text], units, units.lexicon == 0)
     if not (batch.word >= 0).any():
-        raise InputError(f"the text has no word that is in {table.source}; give a context such as 'river bank'")
+        raise InputError(
+            f"the text has no word that is in {table.source}; give a context such as 'river bank'"
+        )
     if method == "ppr":
         links = reweighted(groups("ppr"), tuning.relation_weights)
         graph = stored_matrix(links, "graph")
@@ -78,7 +87,9 @@ def rank_context(
         scorer = DefinitionScorer(groups("definitions"), table, tuning)
         graph, restarts = scorer.graph, scorer.restarts(batch, np.zeros(len(batch.word), np.int32))
     restart = restarts.sum(axis=0).astype(float)
-    return ContextRanks(engine, table, pagerank(graph, restart, tuning.damping, tuning.iterations, tuning.precision))
+    return ContextRanks(
+        engine, table, pagerank(graph, restart, tuning.damping, tuning.iterations, tuning.precision)
+    )
 
 
 def _score_rows(table: SenseTable, scores: Array) -> list[tuple[str, float]]:
@@ -87,7 +98,9 @@ def _score_rows(table: SenseTable, scores: Array) -> list[tuple[str, float]]:
 
 def is_ranked(graph: "Graph", snapshot: Snapshot, source: str) -> bool:
     senses, checksum = snapshot.parts[source]["senses"], _graph_checksum(snapshot, source)
-    return any(row[0] for row in graph.read("scores/is_ranked", source=source, checksum=checksum, senses=senses))
+    return any(
+        row[0] for row in graph.read("scores/is_ranked", source=source, checksum=checksum, senses=senses)
+    )
 
 
 def _graph_checksum(snapshot: Snapshot, source: str) -> str:
@@ -100,7 +113,9 @@ def write_pagerank(graph: "Graph", snapshot: Snapshot) -> None:
         if not is_ranked(graph, snapshot, source):
             with progress(f"Ranking {source}"):
                 graph.write("scores/mark_ranked", source=source, checksum=None)
-                scores = pagerank(stored_matrix(snapshot.group(source, "ppr"), "graph"), precision=1e-8).scores
+                scores = pagerank(
+                    stored_matrix(snapshot.group(source, "ppr"), "graph"), precision=1e-8
+                ).scores
                 graph.write_batches("scores/pagerank", _score_rows(open_table(snapshot, source), scores))
                 graph.write("scores/mark_ranked", source=source, checksum=_graph_checksum(snapshot, source))
 

@@ -11,7 +11,8 @@ import platformdirs
 class Settings:
     """With no `neo4j_uri`, sensegraph runs its own server under `home`.
 
-    `default_sources` are loaded into a new store by the first command that needs one.
+    `default_sources` are loaded into a new store by the first command that needs one. `model` is
+    a folder from `kg train`, which builds then use in place of the shipped encoder.
     """
 
     home: Path
@@ -21,6 +22,7 @@ class Settings:
     neo4j_password: str | None = field(default=None, repr=False)
     neo4j_database: str | None = None
     default_sources: tuple[str, ...] = ("wordnet", "semcor")
+    model: Path | None = None
 
     @classmethod
     def from_env(cls) -> "Settings":
@@ -33,6 +35,7 @@ class Settings:
             neo4j_password=env("NEO4J_PASSWORD") or None,
             neo4j_database=env("NEO4J_DATABASE") or None,
             default_sources=tuple(env("KG_DEFAULT_SOURCES", "wordnet,semcor").replace(",", " ").split()),
+            model=_folder(os.environ["KG_MODEL"]) if env("KG_MODEL") else None,
         )
 
 

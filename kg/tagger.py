@@ -92,7 +92,9 @@ class Tagger:
         """The span of the word or phrase at an offset, as `tag` would give it, or None if it gets no sense."""
         _check_offset(text, offset)
         block = next(b for b in _blocks(0, text) if offset < b.offset + len(b.text))
-        return next((span for span in self.tag_blocks([block], known)[0] if span.start <= offset < span.end), None)
+        return next(
+            (span for span in self.tag_blocks([block], known)[0] if span.start <= offset < span.end), None
+        )
 
     def senses(self, word_or_id: str) -> list[Sense]:
         """Look up a word, or a sense's id, key or name."""
@@ -133,7 +135,17 @@ class Tagger:
                 results, blocks, units.bounds.tolist(), counts, evidence, strict=False
             ):
                 spans += [
-                    Span(doc, at + start, at + end, text[start:end], POS_LETTERS[tag], sense(pair), p, row - first, why)
+                    Span(
+                        doc,
+                        at + start,
+                        at + end,
+                        text[start:end],
+                        POS_LETTERS[tag],
+                        sense(pair),
+                        p,
+                        row - first,
+                        why,
+                    )
                     for start, end, tag, pair, p, row in islice(answers, count)
                 ]
                 if number:
@@ -157,7 +169,9 @@ def _checked(text: str) -> str:
 
 def _check_offset(text: str, offset: int) -> None:
     if not 0 <= offset < len(_checked(text)):
-        raise InputError(f"offset {offset} lies outside the text, which has {len(text)} characters; count from 0")
+        raise InputError(
+            f"offset {offset} lies outside the text, which has {len(text)} characters; count from 0"
+        )
 
 
 @lru_cache(maxsize=4)

@@ -16,7 +16,9 @@ inventory = click.option("--inventory", metavar="SOURCE", help="The dictionary w
 snapshot = click.option("--snapshot", metavar="PATH", help="A snapshot's folder or fingerprint.")
 
 
-def _relation_weights(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, float]:
+def _relation_weights(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, float]:
     try:
         return {kind: float(weight) for kind, weight in (value.split("=") for value in values)}
     except ValueError:
@@ -27,12 +29,23 @@ _TUNING: dict[str, tuple[str, dict[str, Any]]] = {
     "damping": ("--damping", {"type": float, "help": "The chance that a walk goes on."}),
     "iterations": ("--iterations", {"type": int, "help": "The most steps of exact PageRank."}),
     "precision": ("--precision", {"type": float, "help": "Exact PageRank stops at this change."}),
-    "tolerance": ("--tolerance", {"type": float, "help": "Push stops at this residual for each unit of degree."}),
-    "window": ("--window", {"type": int, "help": "PageRank's context: sentences each side. Default: the block."}),
+    "tolerance": (
+        "--tolerance",
+        {"type": float, "help": "Push stops at this residual for each unit of degree."},
+    ),
+    "window": (
+        "--window",
+        {"type": int, "help": "PageRank's context: sentences each side. Default: the block."},
+    ),
     "prior": ("--prior", {"type": float, "help": "Multiplies the sense prior; 0 turns it off."}),
     "relation_weights": (
         "--relation-weight",
-        {"multiple": True, "callback": _relation_weights, "metavar": "TYPE=X", "help": "Multiplies those edges."},
+        {
+            "multiple": True,
+            "callback": _relation_weights,
+            "metavar": "TYPE=X",
+            "help": "Multiplies those edges.",
+        },
     ),
     "drop": (
         "--drop",

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,9 +17,23 @@ from kg.settings import Settings
     metavar="[ROUNDS]",
     help="First tag the words of every gloss, in up to 3 rounds or ROUNDS. 0 undoes that.",
 )
-@click.option("--export", type=click.Path(dir_okay=False, path_type=Path), help="Also save the matrix as .npz.")
+@click.option(
+    "--bootstrap-method",
+    type=click.Choice(["combined", "neural"]),
+    default="combined",
+    help="What tags the glosses.",
+)
+@click.option(
+    "--export", type=click.Path(dir_okay=False, path_type=Path), help="Also save the matrix as .npz."
+)
 @_options.inventory
-def command(without: tuple[str, ...], bootstrap: int | None, export: Path | None, inventory: str | None) -> None:
+def command(
+    without: tuple[str, ...],
+    bootstrap: int | None,
+    bootstrap_method: str,
+    export: Path | None,
+    inventory: str | None,
+) -> None:
     """Bring alignments, the snapshot and stored scores up to date with the graph.
 
     \b
@@ -26,13 +41,23 @@ def command(without: tuple[str, ...], bootstrap: int | None, export: Path | None
       kg build
       kg build --without semcor --export wordnet.npz
     """
+    from kg.bootstrapping import bootstrap as tag_glosses
+    from kg.neural.encoder import Encoder
     from kg.pipeline import build, open_store
     from kg.ranking import export_matrix
     from kg.snapshot.store import SnapshotStore
 
     settings = Settings.from_env()
     with open_store(settings) as graph:
-        snapshot = build(graph, settings, without, bootstrap, report=lambda line: click.echo(line, err=True))
+        prepare = None
+        if bootstrap:
+            encoder = Encoder(settings.model) if bootstrap_method == "neural" else None
+            prepare = partial(
+                tag_glosses, most_rounds=bootstrap, encoder=encoder, report=partial(click.echo, err=True)
+            )
+        if bootstrap is not None:
+            graph.write("bootstrap/clear")
+        snapshot = build(graph, settings, without, prepare)
     sources = ", ".join(source["id"] for source in snapshot.manifest["sources"])
     click.echo(f"Published snapshot {snapshot.fingerprint} from {sources or 'no source'}.")
     if (current := SnapshotStore(settings).current()) != snapshot.fingerprint:

@@ -18,7 +18,9 @@ LESK_VARIANTS = ("stop-words", "lemmas", "previous-sentence", "key-words")
 @_options.inventory
 @_options.snapshot
 @click.option("--folds", type=click.IntRange(2, 100), metavar="K", help="Train on DATA itself, in K parts.")
-@click.option("--lesk", multiple=True, type=click.Choice(LESK_VARIANTS), help="With --folds: a variant of lesk.")
+@click.option(
+    "--lesk", multiple=True, type=click.Choice(LESK_VARIANTS), help="With --folds: a variant of lesk."
+)
 @click.option("--raw", is_flag=True, help="Ignore the given tokens, lemmas and parts of speech.")
 @click.option("--min-confidence", type=float, default=0.0, help="Abstain below this.")
 @_options.tuning()
@@ -59,7 +61,9 @@ def command(
 
         variant = LeskVariant(*(name in lesk for name in LESK_VARIANTS))
         dictionary = dictionary_for(documents, settings, inventory)
-        rows = cross_validate(dictionary, documents, folds, method or "combined", tuning, lesk={"variant": variant})
+        rows = cross_validate(
+            dictionary, documents, folds, method or "combined", tuning, lesk={"variant": variant}
+        )
         print_rows(rows, format)
         return
     from kg.evaluation.scoring import Exam
@@ -67,7 +71,9 @@ def command(
     exam = Exam(open_snapshot(settings, snapshot), documents, inventory)
     tagger = Tagger(exam.snapshot, method, exam.inventory, min_confidence, tuning)
     outcomes = exam.run(tagger, raw)
-    click.echo(f"{tagger.method} on {','.join(exam.inventory)}, snapshot {exam.snapshot.fingerprint}", err=True)
+    click.echo(
+        f"{tagger.method} on {','.join(exam.inventory)}, snapshot {exam.snapshot.fingerprint}", err=True
+    )
     if exam.left_out:
         click.echo(f"Left out {exam.left_out:,} targets whose answers are not in the inventory.", err=True)
     print_rows(exam.report(outcomes), format)

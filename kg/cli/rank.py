@@ -11,12 +11,21 @@ from kg.wsd.tuning import Tuning
 @click.option("--word", help="List this word's senses. Default: the top senses of the whole graph.")
 @click.option("--top", type=click.IntRange(1), default=20, help="How many to list without --word.")
 @click.option("--write", is_flag=True, help="Store every sense's rank in Neo4j as Sense.ppr.")
-@click.option("--method", type=click.Choice(["ppr", "ppr-definitions"]), default="ppr", help="Whose graph to use.")
+@click.option(
+    "--method", type=click.Choice(["ppr", "ppr-definitions"]), default="ppr", help="Whose graph to use."
+)
 @_options.inventory
 @_options.tuning("window", "prior", "tolerance", iterations=200)
 @_options.row_format
 def command(
-    text: str, word: str | None, top: int, write: bool, method: str, inventory: str | None, tuning: Tuning, format: str
+    text: str,
+    word: str | None,
+    top: int,
+    write: bool,
+    method: str,
+    inventory: str | None,
+    tuning: Tuning,
+    format: str,
 ) -> None:
     """Exact Personalized PageRank for a context.
 
@@ -34,15 +43,24 @@ def command(
     context = rank_context(open_snapshot(settings), text, method, inventory, tuning)
     ranked, ranks = context.of_word(word) if word else context.top(top), context.ranks
     verdict = "Converged" if ranks.converged else "Did not converge"
-    click.echo(f"{verdict} in {ranks.iterations} iterations; the last change was {ranks.change:.1e}.", err=True)
+    click.echo(
+        f"{verdict} in {ranks.iterations} iterations; the last change was {ranks.change:.1e}.", err=True
+    )
     if write:
         from kg.pipeline import open_store
 
         with open_store(settings) as graph:
             context.write(graph)
-    fields = ("lemma", "pos", "name", "id", "key", "definition") if format == "jsonl" else ("name", "id", "definition")
+    fields = (
+        ("lemma", "pos", "name", "id", "key", "definition")
+        if format == "jsonl"
+        else ("name", "id", "definition")
+    )
     rows = (
-        {"ppr": score if format == "jsonl" else f"{score:.3e}", **{name: getattr(sense, name) for name in fields}}
+        {
+            "ppr": score if format == "jsonl" else f"{score:.3e}",
+            **{name: getattr(sense, name) for name in fields},
+        }
         for sense, score in ranked
     )
     print_rows(rows, format)

@@ -29,5 +29,9 @@ def command(word_or_id: tuple[str, ...], inventory: str | None, snapshot: str | 
     query = " ".join(word_or_id)
     rows = [asdict(sense) for sense in look_up_everywhere(open_snapshot(which=snapshot), query, inventory)]
     if not rows:
-        raise InputError(f"no word or sense is called '{query}'; check the spelling, or load more with 'kg add'")
-    print_rows(rows if format == "jsonl" else ({name: row[name] for name in TABLE_COLUMNS} for row in rows), format)
+        raise InputError(
+            f"no word or sense is called '{query}'; check the spelling, or load more with 'kg add'"
+        )
+    print_rows(
+        rows if format == "jsonl" else ({name: row[name] for name in TABLE_COLUMNS} for row in rows), format
+    )

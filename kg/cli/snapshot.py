@@ -36,13 +36,27 @@ def list_snapshots(format: str) -> None:
     store, rows = _store(), []
     index = store.index()
     for fingerprint, published in reversed(index["published"].items()):
-        state = "pinned" if fingerprint == index["pinned"] else "current" if fingerprint == store.current() else ""
+        state = (
+            "pinned"
+            if fingerprint == index["pinned"]
+            else "current"
+            if fingerprint == store.current()
+            else ""
+        )
         try:
             sources = [source["id"] for source in Snapshot(store.path / fingerprint).manifest["sources"]]
         except SnapshotError:
             state, sources = "damaged", []
         path = str(store.path / fingerprint)
-        rows.append({"fingerprint": fingerprint, "state": state, "published": published, "sources": sources, "path": path})
+        rows.append(
+            {
+                "fingerprint": fingerprint,
+                "state": state,
+                "published": published,
+                "sources": sources,
+                "path": path,
+            }
+        )
     print_rows(rows, format)
 
 

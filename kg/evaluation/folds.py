@@ -36,7 +36,9 @@ def label_dictionary(documents: Sequence[Entry], language: str = "en") -> Dictio
     for sentence in (sentence for document in documents for sentence in document.sentences):
         for mark in sentence.marks:
             for key in mark.keys:
-                lemmas[key].add((sentence.lemmas and sentence.lemmas[mark.token]) or sentence.tokens[mark.token])
+                lemmas[key].add(
+                    (sentence.lemmas and sentence.lemmas[mark.token]) or sentence.tokens[mark.token]
+                )
     senses = (
         StoredSense(f"labels:{key}", key, key, "x", tuple(Word(lemma, 1) for lemma in sorted(lemmas[key])))
         for key in sorted(lemmas)
@@ -63,7 +65,9 @@ def in_parts(documents: Sequence[Entry], folds: int) -> list[Entry]:
         return list(documents)
     sentences = sum(len(document.sentences) for document in documents)
     if sentences < folds:
-        raise InputError(f"{folds} folds need as many sentences, and the data has {sentences}; use fewer folds")
+        raise InputError(
+            f"{folds} folds need as many sentences, and the data has {sentences}; use fewer folds"
+        )
     length = min(LONGEST_RUN, sentences // folds)
     return [replace(d, sentences=run) for d in documents for run in sliced(d.sentences, length)]
 
@@ -90,7 +94,9 @@ def cross_validate(
         weights = shipped_weights().get(method, {}).get(material.kind)
         inventory = Inventory(table, compiled(material, **options), method, weights, tuning)
         blocks = list(blocks_of(parts[fold::folds]))
-        marks = [(row, mark) for row, mark in marks_of(blocks) if table.senses_named(list(mark.keys)).max() >= 0]
+        marks = [
+            (row, mark) for row, mark in marks_of(blocks) if table.senses_named(list(mark.keys)).max() >= 0
+        ]
         batch = given_batch(table, analyzer, blocks)
         right, (_, at, pairs, _) = right_candidates(table, batch, marks), batch.choices
         chosen = {
@@ -102,7 +108,9 @@ def cross_validate(
         rows.append({"targets": len(marks), **scores})
         yield {"fold": fold + 1, **{name: round(value, 1) for name, value in rows[-1].items()}}
     targets = [row["targets"] for row in rows]
-    means = {name: round(float(np.average([row[name] for row in rows], weights=targets)), 1) for name in scores}
+    means = {
+        name: round(float(np.average([row[name] for row in rows], weights=targets)), 1) for name in scores
+    }
     yield {"fold": "mean", "targets": sum(targets), **means}
 
 

@@ -70,9 +70,13 @@ def _percent(part: float, whole: float) -> float:
 
 
 def answer_keys(documents: Sequence[Entry]) -> list[str]:
-    keys = [key for d in documents for sentence in d.sentences for mark in sentence.marks for key in mark.keys]
+    keys = [
+        key for d in documents for sentence in d.sentences for mark in sentence.marks for key in mark.keys
+    ]
     if not keys:
-        raise InputError("the data has no answers; name its key file after it, or add WSD= to its MISC column")
+        raise InputError(
+            "the data has no answers; name its key file after it, or add WSD= to its MISC column"
+        )
     return keys
 
 
@@ -93,7 +97,11 @@ class Exam:
         keys = list(dict.fromkeys(answer_keys(documents)))
         ids = {}
         for table in (open_table(snapshot, id) for id in self.inventory):
-            ids |= {key: table.record(s)[0] for key, s in zip(keys, table.senses_named(keys), strict=True) if s >= 0}
+            ids |= {
+                key: table.record(s)[0]
+                for key, s in zip(keys, table.senses_named(keys), strict=True)
+                if s >= 0
+            }
         self.blocks = list(blocks_of(documents))
         targets = list(_targets(self.blocks, ids))
         self.targets = [target for target in targets if target.right]
@@ -108,15 +116,21 @@ class Exam:
     def run(self, tagger: Tagger, raw: bool = False) -> Outcomes:
         """With `raw`, only the text is given, and a target takes the span that overlaps it."""
         blocks = [block._replace(sentences=None) for block in self.blocks] if raw else self.blocks
-        groups = track(chunked(blocks, BLOCKS_AT_ONCE), f"Scoring {tagger.method}", len(blocks) / BLOCKS_AT_ONCE)
+        groups = track(
+            chunked(blocks, BLOCKS_AT_ONCE), f"Scoring {tagger.method}", len(blocks) / BLOCKS_AT_ONCE
+        )
         spans = [spans for group in groups for spans in tagger.tag_blocks(group)]
         answers = [_answer(spans[target.block], target) for target in self.targets]
-        right = [bool(span and span.id in target.right) for span, target in zip(answers, self.targets, strict=True)]
+        right = [
+            bool(span and span.id in target.right) for span, target in zip(answers, self.targets, strict=True)
+        ]
         return Outcomes(np.array(right), np.array([span.confidence if span else np.nan for span in answers]))
 
     def groups(self) -> Iterator[tuple[str, Array]]:
         """The whole, each subset if there are several, each part of speech, and the harder targets."""
-        subsets, pos = (np.array([getattr(target, name) for target in self.targets]) for name in ("subset", "pos"))
+        subsets, pos = (
+            np.array([getattr(target, name) for target in self.targets]) for name in ("subset", "pos")
+        )
         yield "ALL", np.ones(len(pos), bool)
         if len(set(subsets)) > 1:
             yield from ((name, subsets == name) for name in dict.fromkeys(subsets.tolist()))

@@ -57,7 +57,13 @@ def read_senses(graph: "Graph", source: str) -> Iterator[StoredSense]:
     for row in graph.read("export/senses", source=source):
         id, local_id, name, pos, category, frames, form_of, labels, ili, url, words, glosses, relations = row
         words = [
-            Word(form if form and fold(form) == lemma else lemma, rank or 999, count or 0, key, tuple(forms or ()))
+            Word(
+                form if form and fold(form) == lemma else lemma,
+                rank or 999,
+                count or 0,
+                key,
+                tuple(forms or ()),
+            )
             for lemma, form, rank, count, key, forms in words
             if lemma
         ]

@@ -34,7 +34,9 @@ def pagerank(
     global PageRank. A matrix of restarts solves one problem for each column.
     """
     if not 0 <= damping <= 1 or iterations < 1 or not precision >= 0:
-        raise InputError("PageRank needs a damping from 0 to 1, at least 1 iteration, and a precision of 0 or more")
+        raise InputError(
+            "PageRank needs a damping from 0 to 1, at least 1 iteration, and a precision of 0 or more"
+        )
     start = np.ones(graph.shape[0]) if restart is None else restart
     if (start < 0).any() or not (start.sum(axis=0) > 0).all():
         raise InputError("PageRank needs restart weights that are not negative, and not all zero")

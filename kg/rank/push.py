@@ -122,7 +122,9 @@ def _fetch(
             row_in[-1] = (slot + 1) % len(cache)
             if row_in[slot] >= 0:
                 slot_of[row_in[slot]] = -1
-            _keep_top(graph.degree, damping, scratch, _push(graph, restarts, row, damping, scratch), cache[slot])
+            _keep_top(
+                graph.degree, damping, scratch, _push(graph, restarts, row, damping, scratch), cache[slot]
+            )
             slot_of[row], row_in[slot] = slot, row
         for k in range(cache.shape[1]):
             out[i, k] = cache[slot_of[row], k]

@@ -65,6 +65,7 @@ def unpack(arrays: Arrays, name: str, index: int) -> bytes:
 
 def quantised(vectors: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Rows in 8 bits, and the scale that restores each."""
+    vectors = vectors.astype(np.float32, copy=False)
     scales = (np.abs(vectors).max(axis=1, initial=0) / 127).astype(np.float32)
     return np.rint(vectors / np.maximum(scales, 1e-30)[:, None]).astype(np.int8), scales
 

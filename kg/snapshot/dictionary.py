@@ -128,7 +128,9 @@ class _Columns:
             for name in filter(None, names):
                 self.name_hashes.append(name_hash(name))
                 self.name_pairs.append(len(self.pair_terms))
-            self._keep(self.pair_records, [fold(word.form), word.key or sense.local_id, word.rank, word.count])
+            self._keep(
+                self.pair_records, [fold(word.form), word.key or sense.local_id, word.rank, word.count]
+            )
             self.pair_terms.append(term(word.form))
             self.pair_numbers.extend((index, pos, word.rank, word.count, _case(word.form), place == 0))
             count, senses = self.forms.get((word.form, sense.pos), (0, 0))

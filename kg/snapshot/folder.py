@@ -1,26 +1,30 @@
 """One snapshot on disk: `manifest.json`, and a `.npy` file for each array of each group."""
 
+import hashlib
 import io
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from kg.errors import SnapshotError
 from kg.snapshot.arrays import Array, Arrays
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+ENCODER = "encoder"
 
 
 class DamagedSnapshot(SnapshotError):
     def __init__(self, path: Path, reason: str) -> None:
-        super().__init__(f"the snapshot in '{path}' {reason}; run 'kg build' to make it again, or copy it anew")
+        super().__init__(
+            f"the snapshot in '{path}' {reason}; run 'kg build' to make it again, or copy it anew"
+        )
         self.path, self.reason = path, reason
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -34,6 +38,15 @@ def digest(value: Any) -> str:
 
 def _checksum(array: Array) -> str:
     return digest([array.dtype.str, array.shape, xxh3_64_hexdigest(array.reshape(-1).view(np.uint8).data)])
+
+
+def checksums(arrays: Arrays) -> dict[str, str]:
+    return {name: _checksum(np.ascontiguousarray(array)) for name, array in arrays.items()}
+
+
+def _file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]
 
 
 class _Folder:
@@ -60,11 +73,6 @@ class _Folder:
             return False
         return True
 
-    def verify(self) -> None:
-        for source, part in self.parts.items():
-            for name in part["groups"]:
-                self.group(source, name)
-
     def _files(self, source: str, name: str) -> Iterator[tuple[str, Path, str]]:
         for array_name, checksum in self.parts[source]["groups"][name].items():
             yield array_name, self.path / _file_name(name, array_name, checksum), checksum
@@ -79,13 +87,29 @@ class Snapshot(_Folder):
         try:
             self.manifest = json.loads((path / MANIFEST).read_bytes())
             if self.manifest["format"] != FORMAT:
-                raise DamagedSnapshot(path, f"has format {self.manifest['format']}, and this release reads {FORMAT}")
+                raise DamagedSnapshot(
+                    path, f"has format {self.manifest['format']}, and this release reads {FORMAT}"
+                )
             self.fingerprint: str = self.manifest["fingerprint"]
             if self.fingerprint != _fingerprint(self.manifest):
                 raise DamagedSnapshot(path, "has a manifest that does not match its fingerprint")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedSnapshot(path, f"has no readable {MANIFEST}") from error
         self.parts = self.manifest["parts"]
+
+    def encoder_folder(self) -> Path:
+        """The encoder's files, checked against their checksums."""
+        for name, checksum in self.manifest["encoder"].items():
+            path = self.path / ENCODER / name
+            if not path.is_file() or _file_checksum(path) != checksum:
+                raise DamagedSnapshot(self.path, f"is damaged in '{ENCODER}/{name}'")
+        return self.path / ENCODER
+
+    def verify(self) -> None:
+        self.encoder_folder()
+        for source, part in self.parts.items():
+            for name in part["groups"]:
+                self.group(source, name)
 
 
 def _file_name(group: str, array: str, checksum: str) -> str:
@@ -110,21 +134,26 @@ class Draft(_Folder):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.parts = {}
+        self.encoder: dict[str, str] = {}
 
     def describe(self, source: str, **facts: Any) -> None:
         self.parts.setdefault(source, {"groups": {}}).update(facts)
 
     def add(self, source: str, name: str, arrays: Arrays) -> None:
-        checksums = {}
+        sums = self.parts[source]["groups"][name] = checksums(arrays)
         for array_name, array in arrays.items():
             array = np.ascontiguousarray(array)
-            checksums[array_name] = _checksum(array)
-            path = self.path / _file_name(name, array_name, checksums[array_name])
+            path = self.path / _file_name(name, array_name, sums[array_name])
             if not path.exists():
                 header = io.BytesIO()
                 np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
                 write_durably(path, header.getvalue(), array.reshape(-1).view(np.uint8).data)
-        self.parts[source]["groups"][name] = checksums
+
+    def add_encoder(self, files: Iterable[Path]) -> None:
+        (self.path / ENCODER).mkdir()
+        for file in files:
+            write_durably(self.path / ENCODER / file.name, file.read_bytes())
+            self.encoder[file.name] = _file_checksum(file)
 
     def reuse(self, old: Snapshot, source: str, name: str) -> None:
         """Take a group over from an earlier snapshot, sharing its files where the file system can."""
@@ -137,7 +166,7 @@ class Draft(_Folder):
         self.parts[source]["groups"][name] = old.parts[source]["groups"][name]
 
     def seal(self, **facts: Any) -> str:
-        manifest = {"format": FORMAT, **facts, "parts": self.parts}
+        manifest = {"format": FORMAT, **facts, "encoder": self.encoder, "parts": self.parts}
         manifest["fingerprint"] = _fingerprint(manifest)
         write_durably(self.path / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode())
         return manifest["fingerprint"]

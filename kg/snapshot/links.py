@@ -62,7 +62,9 @@ class Links:
             edges = self._edges[source, other]
             for i in np.argsort(-edges.score, kind="stable"):
                 id, *_, url, _, _ = dictionary.table.record(edges.there[i])
-                listed[edges.here[i]] += b"," + orjson.dumps([id, edges.relation[i], round(float(edges.score[i]), 3), url])
+                listed[edges.here[i]] += b"," + orjson.dumps(
+                    [id, edges.relation[i], round(float(edges.score[i]), 3), url]
+                )
         edges = self._edges[source, hub]
         order = np.argsort(edges.here, kind="stable")[: 0 if source == hub else None]
         return {

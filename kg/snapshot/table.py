@@ -90,7 +90,8 @@ class SenseTable:
             pairs = [
                 pair
                 for pair in self.pairs_of_lemma(term(lemma))
-                if self.word_pos[self.pair_word[pair]] == pos and (letter != "s" or ".s." in self.sense(pair).name)
+                if self.word_pos[self.pair_word[pair]] == pos
+                and (letter != "s" or ".s." in self.sense(pair).name)
             ]
             if self.pairs_named([name])[0] < 0 and 1 <= number <= len(pairs):
                 return pairs[number - 1]

@@ -73,5 +73,9 @@ def make_batch(
 ) -> Batch:
     """The `wanted` units that this dictionary has become targets. Words with no part of speech match any."""
     words = table.words_of(units)
-    choices = _choose(words, units.tag, wanted, table.word_term, table.word_pos, table.word_at, table.pair_sense)
-    return Batch(texts, units, words, np.full(len(words), -1, np.int32) if known is None else known, choices, {})
+    choices = _choose(
+        words, units.tag, wanted, table.word_term, table.word_pos, table.word_at, table.pair_sense
+    )
+    return Batch(
+        texts, units, words, np.full(len(words), -1, np.int32) if known is None else known, choices, {}
+    )

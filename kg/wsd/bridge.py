@@ -21,7 +21,11 @@ def bridged_odds(choices: Choices, links: Arrays, hub: Choices, hub_chances: Arr
     order = np.argsort(hub_keys)
     keys = choices.row[target[candidate]].astype(np.int64) << 32 | links["bridge_sense"][bridges]
     at = find(hub_keys[order], keys)
-    counterpart, candidate, score = order[at[at >= 0]], candidate[at >= 0], links["bridge_score"][bridges[at >= 0]]
+    counterpart, candidate, score = (
+        order[at[at >= 0]],
+        candidate[at >= 0],
+        links["bridge_score"][bridges[at >= 0]],
+    )
     claimed = np.maximum(np.bincount(counterpart, score), 1)[counterpart]
     carried = np.bincount(candidate, score * hub_chances[counterpart] / claimed, len(target))
     unclaimed = np.maximum(1 - np.bincount(target, carried), UNMATCHED) / np.diff(choices.at)

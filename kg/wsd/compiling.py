@@ -24,7 +24,9 @@ COMPILERS: dict[str, Callable[..., Arrays]] = {
 }
 
 
-def compiled(material: Material, ready: Mapping[str, Arrays] | None = None, **options: Mapping[str, Any]) -> Groups:
+def compiled(
+    material: Material, ready: Mapping[str, Arrays] | None = None, **options: Mapping[str, Any]
+) -> Groups:
     """Each group of arrays, compiled when first asked for. `options` go to the compiler of the same name."""
 
     def group(name: str) -> Arrays:

@@ -12,7 +12,7 @@ from kg.snapshot.folder import Snapshot
 from kg.snapshot.table import SenseTable
 from kg.spans import Block
 from kg.text.analyzer import Analyzer
-from kg.text.lexicon import Lexicon
+from kg.text.lexicon import Lexicon, is_english
 from kg.text.units import Tag, Units
 from kg.wsd.batch import Batch, make_batch
 from kg.wsd.bridge import bridged_odds
@@ -50,15 +50,19 @@ def inventory_ids(snapshot: Snapshot, inventory: str | Sequence[str] | None) -> 
     if not parts:
         raise SnapshotError("the graph holds no dictionary; load one with 'kg add', such as 'kg add wordnet'")
     if not inventory:
-        hubs = sorted(parts, key=lambda id: not parts[id]["language"].lower().startswith("en"))
+        hubs = sorted(parts, key=lambda id: not is_english(parts[id]["language"]))
         return (parts[hubs[0]]["hub"],)
     names = inventory.split(",") if isinstance(inventory, str) else inventory
     ids = tuple(dict.fromkeys(name.strip() for name in names))
     for id in ids:
         if id not in parts:
-            raise InputError(f"there is no inventory '{id}'; choose from {', '.join(parts)}, or load it with 'kg add'")
+            raise InputError(
+                f"there is no inventory '{id}'; choose from {', '.join(parts)}, or load it with 'kg add'"
+            )
     if len({parts[id]["language"] for id in ids}) > 1:
-        raise InputError(f"the inventories {', '.join(ids)} differ in language; tag with one language at a time")
+        raise InputError(
+            f"the inventories {', '.join(ids)} differ in language; tag with one language at a time"
+        )
     return ids
 
 
@@ -66,17 +70,26 @@ class Engine:
     def __init__(self, snapshot: Snapshot, method: str | None, ids: tuple[str, ...], tuning: Tuning) -> None:
         parts = snapshot.parts
         hub = parts[ids[0]]["hub"]
-        has_encoder = all("neural" in parts[id]["groups"] for id in ids)
+        has_encoder = bool(snapshot.manifest["encoder"]) and is_english(parts[hub]["language"])
         self.method = method or ("neural" if has_encoder else "combined")
         if self.method not in METHODS:
             raise InputError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
         if self.method == "neural" and not has_encoder:
-            raise InputError("'neural' needs an English inventory, built with SemCor; use the method 'combined'")
+            raise InputError(
+                "'neural' needs an English inventory and a snapshot with SemCor in it; use 'combined'"
+            )
+        encoder = None
+        if self.method == "neural":
+            from kg.neural.encoder import Encoder
+
+            encoder = Encoder(snapshot.encoder_folder())
 
         @cache
         def inventory(id: str) -> Inventory:
             weights = parts[id]["weights"].get(self.method)
-            return Inventory(open_table(snapshot, id), partial(snapshot.group, id), self.method, weights, tuning)
+            return Inventory(
+                open_table(snapshot, id), partial(snapshot.group, id), self.method, weights, tuning, encoder
+            )
 
         self.inventories = [inventory(id) for id in ids]
         self.analyzer = open_analyzer(snapshot, ids)
@@ -123,13 +136,19 @@ class Engine:
                     continue
                 row = first + units.end[first:last].searchsorted(offset - block.offset, "right")
                 if row == last or units.start[row] > offset - block.offset:
-                    raise InputError(f"no word stands at offset {offset}, where '{name}' was given; count from 0")
+                    raise InputError(
+                        f"no word stands at offset {offset}, where '{name}' was given; count from 0"
+                    )
                 place, pair = self._identify(name)
                 table = self.inventories[place].table
                 fixed[place, row] = sense = table.pair_sense[pair]
                 own = (p for p in table.pairs_of_lemma(units.lemma[row]) if table.pair_sense[p] == sense)
                 word = table.pair_word[next(own, pair)]
-                units.lemma[row], units.tag[row], units.lexicon[row] = table.word_term[word], table.word_pos[word], place
+                units.lemma[row], units.tag[row], units.lexicon[row] = (
+                    table.word_term[word],
+                    table.word_pos[word],
+                    place,
+                )
         return fixed
 
     def _identify(self, name: str) -> tuple[int, int]:

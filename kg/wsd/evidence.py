@@ -48,7 +48,9 @@ class BlockEvidence:
         for number, (scored, target) in enumerate(self._offers(unit)):
             for candidate in _ranked(scored, target):
                 chance = 0.0 if number else round(float(scored.scores.chances[candidate]), 4)
-                result.append(Candidate(scored.inventory.table.sense(int(scored.batch.choices.pair[candidate])), chance))
+                result.append(
+                    Candidate(scored.inventory.table.sense(int(scored.batch.choices.pair[candidate])), chance)
+                )
         return result
 
     def explain(self, unit: int) -> Explanation:
@@ -67,7 +69,9 @@ class BlockEvidence:
         clues = []
         for row, weight, method in heard:
             start, end = int(units.start[row]), int(units.end[row])
-            clues.append(Clue(block.text[start:end], block.offset + start, block.offset + end, weight, method))
+            clues.append(
+                Clue(block.text[start:end], block.offset + start, block.offset + end, weight, method)
+            )
         words = [int(batch.word[row]) for row, _, _ in heard if batch.word[row] >= 0]
         paths = (strongest_path(inventory, word, int(batch.choices.sense[duel[0]])) for word in words)
         return Explanation(shares, tuple(clues), next(filter(None, paths), ()))
@@ -91,7 +95,9 @@ def _heard(scored: Scored, target: int, duel: Array) -> list[tuple[int, float, s
     nearest = nearest[np.sort(np.unique(units.lemma[nearest], return_index=True)[1])][:WORDS_TRIED]
     frames, copied = _frames(units, row, nearest)
     wanted = np.arange(len(copied)) % (2 * FRAME + 1) == FRAME
-    alone = make_batch(inventory.table, (), frames, wanted, np.where(copied >= 0, batch.known[copied], np.int32(-1)))
+    alone = make_batch(
+        inventory.table, (), frames, wanted, np.where(copied >= 0, batch.known[copied], np.int32(-1))
+    )
     features = inventory.word_features(alone).reshape(len(nearest) + 1, -1, len(inventory.features))
     leads = features[:, duel[0]] - features[:, duel[1]]
     odds = inventory.weighed(batch, target, leads[:-1] - leads[-1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from kg.wsd import model
 from kg.wsd.batch import Batch, Scorer
 from kg.wsd.methods import SCORERS
 from kg.wsd.tuning import Tuning
+
+if TYPE_CHECKING:
+    from kg.neural.encoder import Encoder
 
 WHOLE_CONTEXT = ("neural", "definitions")
 Groups = Callable[[str], Arrays]
@@ -27,7 +30,9 @@ class Scores(NamedTuple):
     discourse: Array | None = None
 
 
-def _scorer(name: str, groups: Groups, table: SenseTable, tuning: Tuning) -> Scorer:
+def _scorer(
+    name: str, groups: Groups, table: SenseTable, tuning: Tuning, encoder: "Encoder | None"
+) -> Scorer:
     """Imports are late because some are slow, and a method needs only its own."""
     match name:
         case "prior":
@@ -58,10 +63,10 @@ def _scorer(name: str, groups: Groups, table: SenseTable, tuning: Tuning) -> Sco
             from kg.wsd.scorers.definitions import DefinitionScorer
 
             return DefinitionScorer(groups(name), table, tuning)
-        case "neural":
+        case "neural" if encoder:
             from kg.wsd.scorers.neural import NeuralScorer
 
-            return NeuralScorer(groups(name), groups("encoder"))
+            return NeuralScorer(table, encoder)
     raise InputError(f"there is no scorer '{name}'")
 
 
@@ -69,11 +74,19 @@ class Inventory:
     """`weights` go by feature name. A method with a single scorer needs none: its scores are the answer."""
 
     def __init__(
-        self, table: SenseTable, groups: Groups, method: str, weights: Mapping[str, Any] | None, tuning: Tuning
+        self,
+        table: SenseTable,
+        groups: Groups,
+        method: str,
+        weights: Mapping[str, Any] | None,
+        tuning: Tuning,
+        encoder: "Encoder | None" = None,
     ) -> None:
         self.table, self.groups = table, cache(groups)
-        self.scorers = {name: _scorer(name, self.groups, table, tuning) for name in SCORERS[method]}
-        self.features = [f"{name}: {feature}" for name, scorer in self.scorers.items() for feature in scorer.features]
+        self.scorers = {name: _scorer(name, self.groups, table, tuning, encoder) for name in SCORERS[method]}
+        self.features = [
+            f"{name}: {feature}" for name, scorer in self.scorers.items() for feature in scorer.features
+        ]
         self.scorer_of = np.array([feature.partition(":")[0] for feature in self.features])
         self._familiarity = self.groups("prior")["familiarity"]
         self._weights = None
@@ -93,7 +106,9 @@ class Inventory:
     def word_features(self, batch: Batch) -> Array:
         """`feature_rows`, with zeros from the scorers that cannot take a context apart word by word."""
         silent = np.zeros((len(batch.choices.pair), 1), np.float32)
-        columns = [silent if name in WHOLE_CONTEXT else scorer.score(batch) for name, scorer in self.scorers.items()]
+        columns = [
+            silent if name in WHOLE_CONTEXT else scorer.score(batch) for name, scorer in self.scorers.items()
+        ]
         return np.concatenate(columns, axis=1)
 
     def score(self, batch: Batch, offsets: Array | None = None) -> Scores:
@@ -112,7 +127,9 @@ class Inventory:
         chances, _ = model.softmax(first_pass + offsets, batch.choices.at)
         return model.discourse(batch.units, batch.choices, first_pass, chances)
 
-    def weighed(self, batch: Batch, target: int, features: Array, discourse: Array | None = None) -> dict[str, Array]:
+    def weighed(
+        self, batch: Batch, target: int, features: Array, discourse: Array | None = None
+    ) -> dict[str, Array]:
         """Rows of features as each scorer's log odds, under one target's weights."""
         if self._weights is None:
             return {name: features[..., 0] for name in self.scorers}

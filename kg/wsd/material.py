@@ -184,7 +184,9 @@ class _KnownMeanings:
 
 def _mentions(table: SenseTable, units: Units, first: int, known: _KnownMeanings) -> Mentions:
     gloss, is_content = owners(units.bounds) + np.int32(first), units.tag <= Tag.UNKNOWN
-    mentions = Mentions(gloss, units.lemma, table.words_of(units), is_content, known.senses(gloss, units.start))
+    mentions = Mentions(
+        gloss, units.lemma, table.words_of(units), is_content, known.senses(gloss, units.start)
+    )
     return select(mentions, is_content | (find(table.word_term, units.lemma) >= 0))
 
 
@@ -211,7 +213,9 @@ def _example_marks(table: SenseTable, units: Units, examples: Glosses) -> Marks:
 
 
 def _corpus_marks(table: SenseTable, units: Units, document: Entry, number: int) -> Marks:
-    marked = [(n, mark, key) for n, s in enumerate(document.sentences) for mark in s.marks for key in mark.keys]
+    marked = [
+        (n, mark, key) for n, s in enumerate(document.sentences) for mark in s.marks for key in mark.keys
+    ]
     sentence = np.array([n for n, _, _ in marked], np.int64)
     rows = units.bounds[sentence] + np.array([mark.token for _, mark, _ in marked], np.int64)
     senses = table.senses_named([key for _, _, key in marked])

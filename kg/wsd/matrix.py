@@ -33,7 +33,9 @@ def reweighted(links: Arrays, weights: Mapping[str, float]) -> Arrays:
     kinds = [kind.decode() for kind in unpack_all(links, "relation_kinds")]
     weights = {kind.upper(): weight for kind, weight in weights.items()}
     if unknown := weights.keys() - {*kinds, GLOSS_LINK}:
-        raise InputError(f"no edge has the type {min(unknown)}; choose from {', '.join([GLOSS_LINK, *kinds])}")
+        raise InputError(
+            f"no edge has the type {min(unknown)}; choose from {', '.join([GLOSS_LINK, *kinds])}"
+        )
     graph, relations = stored_matrix(links, "graph"), links["relations"]
     related, result = 0 * graph, 0 * graph
     for number, kind in enumerate(kinds):

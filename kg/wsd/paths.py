@@ -57,7 +57,9 @@ def strongest_path(inventory: Inventory, word: int, sense: int) -> tuple[Step, .
     steps = []
     for before, node in zip([None, *nodes], nodes, strict=False):
         id, name, _, definition, *_ = inventory.table.record(node)
-        steps.append(Step(id, name, definition, None if before is None else _relation(inventory, before, node)))
+        steps.append(
+            Step(id, name, definition, None if before is None else _relation(inventory, before, node))
+        )
     return tuple(steps)
 
 

@@ -12,19 +12,19 @@ from scipy import sparse
 
 from kg.jit import kernel
 from kg.progress import track
-from kg.snapshot.arrays import Array, frozen, owners, quantised
+from kg.snapshot.arrays import Array, frozen, quantised
 from kg.wsd.compilers.links import relevance, symmetric
 from kg.wsd.material import NO_DOCUMENT, Material, select
 from kg.wsd.scorers.collocations import CLASSES, extract, feature_rows
 
 WIDTH = 64
-EPOCHS = 4
-RATE = 0.05
+EPOCHS = 3
+RATE = 0.16
+WARM_UP = 30.0
+"""AdaGrad's starting sum, which keeps a rare feature's first steps small."""
 DROPOUT = 0.3
 STRANGERS = 3
-MOST_PER_PAIR = 1000
-GLOSS = 0.5
-DECAY = 0.0
+DEFINITION_WEIGHT = 1.2
 
 
 def _parents(material: Material) -> sparse.csr_array:
@@ -55,13 +55,17 @@ def _traits(material: Material) -> sparse.csr_array:
     groups = _shared_out(symmetric(material.related("VERB_GROUP")))
     lineage = itself + 0.8 * parents + 0.6 * grandparents + 0.4 * (grandparents @ parents) + 0.5 * groups
     frames = np.nonzero(np.unpackbits(table.arrays["sense_frames"].view(np.uint8).reshape(-1, 8), axis=1))
-    mentions = select(mentions, (mentions.word >= 0) & ~(glosses.is_example | glosses.is_lent)[mentions.gloss])
-    defining = _one_hot(glosses.sense[mentions.gloss], mentions.word, count, relevance(material)[mentions.word])
+    mentions = select(
+        mentions, (mentions.word >= 0) & ~(glosses.is_example | glosses.is_lent)[mentions.gloss]
+    )
+    defining = _one_hot(
+        glosses.sense[mentions.gloss], mentions.word, count, relevance(material)[mentions.word]
+    )
     of_senses = [
         lineage,
         _one_hot(np.arange(count), table.arrays["sense_category"], count),
         _shared_out(_one_hot(*frames, count), 0.5),
-        GLOSS * _shared_out(defining, 0.5),
+        DEFINITION_WEIGHT * _shared_out(defining, 0.5),
     ]
     pairs = sparse.eye_array(len(table.pair_sense), dtype=np.float32, format="csr")
     traits = sparse.hstack([pairs, sparse.hstack(of_senses, "csr")[table.pair_sense]], "csr")
@@ -111,7 +115,9 @@ class _Lessons(NamedTuple):
 
 
 @kernel
-def _step(vectors: Array, squares: Array, row: int, scale: float, gradient: Array, length: float, rate: float) -> None:
+def _step(
+    vectors: Array, squares: Array, row: int, scale: float, gradient: Array, length: float, rate: float
+) -> None:
     """AdaGrad, with one accumulator for each vector."""
     squares[row] += scale * scale * length
     step = np.float32(rate * scale / np.sqrt(squares[row]))
@@ -152,7 +158,10 @@ def _epoch(
         for k in range(width):
             context[k] /= np.float32(keep)
             length += context[k] * context[k]
-        rivals, right = lessons.last[lesson] - lessons.first[lesson], lessons.pair[lesson] - lessons.first[lesson]
+        rivals, right = (
+            lessons.last[lesson] - lessons.first[lesson],
+            lessons.pair[lesson] - lessons.first[lesson],
+        )
         total = rivals + strangers.shape[1]
         for i in range(total):
             pair = pairs[i] = lessons.first[lesson] + i if i < rivals else strangers[turn, i - rivals]
@@ -222,20 +231,22 @@ def compile_collocations(material: Material) -> dict[str, Array]:
     traits = _traits(material)
     # Only traits of the words that are taught can learn anything.
     taught = np.isin(table.pair_word, word)
-    traits = traits[:, np.unique(traits.indices[taught[owners(traits.indptr)]])]
-    features = 0.01 * random.standard_normal((len(distinct), WIDTH), np.float32), np.full(len(distinct), F0)
-    shared = S0 * random.standard_normal((traits.shape[1], WIDTH), np.float32), np.full(traits.shape[1], G0)
+    traits = traits[:, np.unique(traits[np.flatnonzero(taught)].indices)]
+    features, shared = (
+        (0.015 * random.standard_normal((count, WIDTH), np.float32), np.full(count, WARM_UP))
+        for count in (len(distinct), traits.shape[1])
+    )
+    counts = material.counts.astype(np.int64)
     columns = traits.indptr.astype(np.int64), traits.indices.astype(np.int32), traits.data.astype(np.float32)
     for _ in track(range(EPOCHS), "Learning collocations", EPOCHS):
         order = random.permutation(len(word))
         kept = random.random(lessons.features.shape, np.float32) >= DROPOUT
         strangers = _strangers(material, marks.pair[order], random)
-        counts = material.counts.astype(np.int64)
-        _epoch(lessons, order, kept, strangers, counts, columns, features, shared, RATE * 8, 1 - DROPOUT)
+        _epoch(lessons, order, kept, strangers, counts, columns, features, shared, RATE, 1 - DROPOUT)
     arrays = {"keys": keys, "word_classes": word_classes}
     arrays["features"], arrays["feature_scales"] = quantised(features[0])
-    arrays["pairs"], arrays["pair_scales"] = quantised(traits @ shared[0])
+    pieces = [
+        quantised(traits[first : first + 50_000] @ shared[0]) for first in range(0, traits.shape[0], 50_000)
+    ]
+    arrays["pairs"], arrays["pair_scales"] = map(np.concatenate, zip(*pieces, strict=True))
     return arrays
-F0=1.0
-G0=1.0
-S0=0.02

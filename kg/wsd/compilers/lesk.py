@@ -29,7 +29,8 @@ def _term_counts(material: Material, variant: LeskVariant) -> tuple[sparse.csr_a
     shows = sparse.csr_array((weights, (marks.sense, marks.sentence)), shape=(senses, sentences)).minimum(1)
     gloss = mentions.gloss[chosen]
     definitions = sparse.csr_array(
-        (glosses.weight[gloss].astype(np.float32), (glosses.sense[gloss], defined)), shape=(senses, len(vocabulary))
+        (glosses.weight[gloss].astype(np.float32), (glosses.sense[gloss], defined)),
+        shape=(senses, len(vocabulary)),
     )
     return shows @ by_sentence + definitions, vocabulary
 

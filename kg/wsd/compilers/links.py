@@ -12,7 +12,7 @@ from kg.wsd.matrix import matrix_arrays
 LendingPolicy = Literal["leave", "normalise", "remove"]
 
 LIKELIEST = 3
-GLOSS_WEIGHT = 1.0
+GLOSS_WEIGHT = 0.35
 EXAMPLE_WEIGHT = 0.5
 LENT_WEIGHT = 0.5
 WEAKEST_LINK = 0.03

@@ -1,23 +1,64 @@
 """Latent semantic analysis of the dictionary: each sense is a document of its own and its neighbours' words."""
 
 import numpy as np
+from more_itertools import sliced
 from scipy import linalg, sparse
 
 from kg.snapshot.arrays import Array, Arrays, find, quantised
+from kg.text.units import Tag
 from kg.wsd.compilers.links import symmetric
-from kg.wsd.material import Material
+from kg.wsd.material import NO_DOCUMENT, Material, select
+from kg.wsd.scorers.topics import NEAR
 
 WIDTH = 192
-POWER_STEPS = 1
-SPREAD = 0.7
-HOPS = 2
-EXPONENT = 0.0
-ROWS_AT_ONCE = 50_000
+POWER_STEPS = 4
+SPREAD = 0.9
+HEADWORD_WEIGHT = 0.7
+EXAMPLE_WEIGHT = 0.5
+LENT_WEIGHT = 0.7
+SENSES_AT_ONCE = 50_000
 
 
-def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    lengths = np.sqrt(matrix.multiply(matrix).sum(axis=1))
-    return sparse.diags_array(1 / np.maximum(lengths, 1e-9), dtype=np.float32) @ matrix
+def _corpus_contexts(material: Material) -> tuple[Array, Array, Array]:
+    """Sense, term and weight of the words around each tagged one. The commoner a sense, the less each counts."""
+    usage, marks = material.usage, select(material.marks, material.marks.document != NO_DOCUMENT)
+    steps = np.delete(np.arange(-NEAR, NEAR + 1), NEAR)
+    rows = (marks.row[:, None] + steps).clip(0, len(usage.tag) - 1)
+    mark, place = np.nonzero(
+        (usage.tag[rows] <= Tag.UNKNOWN) & (usage.sentence[rows] == marks.sentence[:, None])
+    )
+    senses = marks.sense[mark]
+    return senses, usage.lemma[rows[mark, place]], np.bincount(marks.sense)[senses] ** -0.6
+
+
+def _documents(material: Material, vocabulary: Array | None) -> tuple[sparse.csr_array, Array]:
+    """Senses by terms, and the terms: a sense's headwords, the words of its glosses, and its corpus contexts."""
+    table, glosses, mentions = material.table, material.glosses, material.mentions
+    gloss = mentions.gloss[mentions.is_content]
+    weights = (
+        glosses.weight
+        * np.where(glosses.is_example, EXAMPLE_WEIGHT, 1)
+        * np.where(glosses.is_lent, LENT_WEIGHT, 1)
+    )
+    parts = [
+        (glosses.sense[gloss], mentions.lemma[mentions.is_content], weights.astype(np.float32)[gloss]),
+        (table.pair_sense, table.word_term[table.pair_word], HEADWORD_WEIGHT * np.sqrt(material.shares)),
+        _corpus_contexts(material),
+    ]
+    if vocabulary is None:
+        vocabulary = np.unique(np.concatenate([lemmas for _, lemmas, _ in parts]))
+    documents = sparse.csr_array((table.sense_count, len(vocabulary)), dtype=np.float32)
+    for senses, lemmas, counts in parts:
+        terms = find(vocabulary, lemmas)
+        found = terms >= 0
+        documents += sparse.csr_array(
+            (counts[found], (senses[found], terms[found])), documents.shape, np.float32
+        )
+    return documents.sqrt(), vocabulary
+
+
+def _scaled_rows(matrix: sparse.csr_array, scales: Array) -> sparse.csr_array:
+    return sparse.diags_array(scales.astype(np.float32)) @ matrix
 
 
 def _unit(vectors: Array) -> Array:
@@ -25,59 +66,51 @@ def _unit(vectors: Array) -> Array:
     return vectors
 
 
-def _documents(material: Material, vocabulary: Array | None) -> tuple[sparse.csr_array, Array]:
-    """Senses by terms, and the terms: a sense's headwords and the words of its glosses."""
-    table, glosses, mentions = material.table, material.glosses, material.mentions
-    gloss = mentions.gloss[mentions.is_content]
-    lemmas = np.append(mentions.lemma[mentions.is_content], table.word_term[table.pair_word])
-    senses = np.append(glosses.sense[gloss], table.pair_sense)
-    gloss_weights = glosses.weight * np.where(glosses.is_example, 0.5, 1) * np.where(glosses.is_lent, 0.7, 1)
-    weights = np.append(gloss_weights[gloss], 2 * np.sqrt(material.shares)).astype(np.float32)
-    if vocabulary is None:
-        vocabulary = np.unique(lemmas)
-    terms = find(vocabulary, lemmas)
-    found = terms >= 0
-    shape = table.sense_count, len(vocabulary)
-    return sparse.csr_array((weights[found], (senses[found], terms[found])), shape=shape).sqrt(), vocabulary
-
-
 def _neighbours(material: Material) -> sparse.csr_array:
     """A sense takes after its relations, and least after those that have very many."""
     related = symmetric(material.related())
-    scale = sparse.diags_array(1 / np.sqrt(np.maximum(related.sum(axis=1), 1)), dtype=np.float32)
-    return SPREAD * (scale @ related @ scale)
+    scales = 1 / np.sqrt(np.maximum(related.sum(axis=1), 1))
+    return _scaled_rows(_scaled_rows(related, scales).T.tocsr(), SPREAD * scales)
 
 
 def _spread(neighbours: sparse.csr_array, vectors: Array) -> Array:
+    """Add what lies one and two relations away."""
     result = vectors
-    for _ in range(HOPS):
+    for _ in range(2 if neighbours.nnz else 0):
         result = neighbours @ result
         result += vectors
     return result
 
 
-def _term_vectors(documents: sparse.csr_array, neighbours: sparse.csr_array) -> Array:
-    """A randomised truncated SVD (Halko, Martinsson and Tropp, 2011) of the documents after spreading."""
-    basis = np.random.default_rng(0).standard_normal((documents.shape[1], WIDTH), np.float32)
-    for _ in range(POWER_STEPS + 1):
-        basis = documents.T @ _spread(neighbours, _spread(neighbours, documents @ basis))
+def _term_space(documents: sparse.csr_array, neighbours: sparse.csr_array) -> tuple[Array, Array]:
+    """A randomised truncated SVD (Halko, Martinsson and Tropp, 2011) of the spread tf-idf documents."""
+    count, uses = documents.shape[0] + 1, np.bincount(documents.indices, minlength=documents.shape[1])
+    idf = (np.log(count / (uses + 3)) / np.log(count)).clip(0.05).astype(np.float32)
+    weighted = documents @ sparse.diags_array(idf)
+    weighted = _scaled_rows(weighted, 1 / np.sqrt(weighted.power(2).sum(axis=1) + 1e-12))
+    basis = np.random.default_rng(0).standard_normal((len(idf), WIDTH), np.float32)
+    for _ in range(POWER_STEPS):
+        basis = weighted.T @ _spread(neighbours, _spread(neighbours, weighted @ basis))
         values, axes = linalg.eigh((basis.T @ basis).astype(np.float64))
-        values = np.maximum(values, values[-1] * 1e-6 + 1e-20)
-        basis = basis @ (axes / np.sqrt(values)).astype(np.float32)
-    return basis * (values**EXPONENT).astype(np.float32)
+        basis = basis @ (axes / np.sqrt(np.maximum(values, values[-1] * 1e-6 + 1e-20))).astype(np.float32)
+    terms, scales = quantised(_unit(basis))
+    return terms, scales * idf**2
 
 
-def compile_topics(material: Material, base: Arrays | None = None) -> dict[str, Array]:
-    """With the topics of a `base` dictionary, senses are placed among its terms, so a small glossary gains them."""
-    documents, vocabulary = _documents(material, None if base is None else base["vocabulary"])
+def compile_topics(material: Material, hub: Arrays | None = None) -> dict[str, Array]:
+    """With the topics of a `hub`, senses are placed among its terms, so that even a small glossary has them."""
+    documents, vocabulary = _documents(material, None if hub is None else hub["vocabulary"])
     neighbours = _neighbours(material)
-    if base is None:
-        uses = np.bincount(documents.indices, minlength=len(vocabulary))
-        idf = (np.log((documents.shape[0] + 1) / (uses + 3)) / np.log(documents.shape[0] + 1)).clip(0.05)
-        weighted = _unit_rows(documents @ sparse.diags_array(idf, dtype=np.float32))
-        damped = weighted @ sparse.diags_array((uses + 3.0) ** -0.25, dtype=np.float32)
-        terms, scales = quantised(_unit(_term_vectors(damped, neighbours)))
-        base = {"vocabulary": vocabulary, "terms": terms, "term_scales": (scales * idf**2).astype(np.float32)}
-    vectors = _unit(documents @ (base["terms"] * base["term_scales"][:, None]))
-    senses, scales = quantised(_unit(_spread(neighbours, vectors)))
-    return {**base, "senses": senses, "sense_scales": scales}
+    terms, term_scales = (
+        _term_space(documents, neighbours) if hub is None else (hub["terms"], hub["term_scales"])
+    )
+    term_vectors = terms * term_scales[:, None]
+    identity = sparse.eye_array(documents.shape[0], dtype=np.float32, format="csr")
+    pieces = []
+    for rows in sliced(range(documents.shape[0]), SENSES_AT_ONCE):
+        reach = _spread(neighbours, identity[:, rows.start : rows.stop]).T.tocsr()
+        reached = np.unique(reach.indices)
+        pieces.append(quantised(_unit(reach[:, reached] @ _unit(documents[reached] @ term_vectors))))
+    senses, sense_scales = map(np.concatenate, zip(*pieces, strict=True))
+    arrays = {"terms": terms, "term_scales": term_scales, "senses": senses, "sense_scales": sense_scales}
+    return {"vocabulary": vocabulary, **arrays}

@@ -62,7 +62,12 @@ def extract(units: Units, words: Array, rows: Array, word_classes: Array) -> Arr
         c = REACH
         values[:] = 0
         values[0], values[1] = forms[c], _mix(shapes[c], forms[c] == lemmas[c])
-        values[2], values[3], values[4], values[5] = lemmas[c - 1], lemmas[c + 1], lemmas[c - 2], lemmas[c + 2]
+        values[2], values[3], values[4], values[5] = (
+            lemmas[c - 1],
+            lemmas[c + 1],
+            lemmas[c - 2],
+            lemmas[c + 2],
+        )
         values[6], values[7] = _mix(shapes[c - 1], tags[c]), _mix(shapes[c + 1], tags[c])
         values[8] = _mix(_mix(values[6], 1), shapes[c - 2])
         values[9] = _mix(_mix(values[7], 1), shapes[c + 2])
@@ -75,7 +80,13 @@ def extract(units: Units, words: Array, rows: Array, word_classes: Array) -> Arr
         values[16] = _mix(_mix(lemmas[c], 1), shapes[c - 1])
         values[17] = _mix(_mix(tags[c + 1], tags[c] + 16), tags[c + 2] * 8 + tags[c + 3])
         slot = 18
-        for step, wanted, stop in ((1, NOUN, VERB), (-1, NOUN, -1), (-1, VERB, -1), (1, VERB, -1), (-1, ADJ, NOUN)):
+        for step, wanted, stop in (
+            (1, NOUN, VERB),
+            (-1, NOUN, -1),
+            (-1, VERB, -1),
+            (1, VERB, -1),
+            (-1, ADJ, NOUN),
+        ):
             place = _nearest(tags, step, wanted, stop)
             if place >= 0:
                 values[slot] = _mix(lemmas[place], tags[c])

@@ -27,7 +27,9 @@ class DefinitionScorer:
         self._terms, self._tuning = table.word_term, tuning
         lemma_of_pair = table.word_term.searchsorted(table.word_term)[table.pair_word].astype(np.int32)
         shape = len(table.word_term), table.sense_count
-        self._senses = sparse.csr_array((np.ones(len(lemma_of_pair), bool), (lemma_of_pair, table.pair_sense)), shape)
+        self._senses = sparse.csr_array(
+            (np.ones(len(lemma_of_pair), bool), (lemma_of_pair, table.pair_sense)), shape
+        )
         uses = stored_matrix(arrays, "uses", len(table.word_term)) >= _LEAST_KEPT[tuning.drop]
         self.graph = (uses @ self._senses).astype(np.float64)
 

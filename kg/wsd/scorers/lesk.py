@@ -28,7 +28,9 @@ class LeskVariant(NamedTuple):
     def terms(self, units: Units) -> tuple[Array, Array]:
         """Each unit's term, and whether it counts."""
         last = Tag.VERB if self.key_words else Tag.NUMBER if self.stop_words else Tag.UNKNOWN
-        return units.lemma if self.lemmas else units.form, (units.tag <= int(last)) | (units.tag == int(Tag.UNKNOWN))
+        return units.lemma if self.lemmas else units.form, (units.tag <= int(last)) | (
+            units.tag == int(Tag.UNKNOWN)
+        )
 
 
 class _Postings(NamedTuple):
@@ -42,7 +44,13 @@ class _Postings(NamedTuple):
 
 @kernel
 def _cosines(
-    units: Units, choices: Choices, terms: Array, back: int, postings: _Postings, pair_word: Array, word_at: Array
+    units: Units,
+    choices: Choices,
+    terms: Array,
+    back: int,
+    postings: _Postings,
+    pair_word: Array,
+    word_at: Array,
 ) -> Array:
     out = np.zeros((len(choices.pair), 2), np.float32)
     context = terms[:0]
@@ -53,7 +61,10 @@ def _cosines(
             while units.bounds[block + 1] <= row:
                 block += 1
             begin, end, sentence = row, row, units.sentence[row]
-            while begin > max(units.bounds[block], row - FARTHEST) and units.sentence[begin - 1] >= sentence - back:
+            while (
+                begin > max(units.bounds[block], row - FARTHEST)
+                and units.sentence[begin - 1] >= sentence - back
+            ):
                 begin -= 1
             while end < min(len(terms), row + FARTHEST) and units.sentence[end] == sentence:
                 end += 1
@@ -95,9 +106,15 @@ class LeskScorer:
     def __init__(self, arrays: Arrays, table: SenseTable) -> None:
         self._variant = LeskVariant(*arrays["variant"].tolist())
         self._vocabulary = arrays["vocabulary"]
-        self._compiled = _Postings(*(arrays[name] for name in _Postings._fields)), table.pair_word, table.word_at
+        self._compiled = (
+            _Postings(*(arrays[name] for name in _Postings._fields)),
+            table.pair_word,
+            table.word_at,
+        )
 
     def score(self, batch: Batch) -> Array:
         terms, counts = self._variant.terms(batch.units)
         terms = np.where(counts, find(self._vocabulary, terms), np.int32(-1))
-        return _cosines(batch.units, batch.choices, terms, int(self._variant.previous_sentence), *self._compiled)
+        return _cosines(
+            batch.units, batch.choices, terms, int(self._variant.previous_sentence), *self._compiled
+        )

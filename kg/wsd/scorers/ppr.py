@@ -13,8 +13,8 @@ from kg.text.units import Units
 from kg.wsd.batch import Batch, Choices
 from kg.wsd.tuning import Tuning
 
-TOP = 768
-CACHED_WORDS = 32_768
+TOP = 2048
+CACHED_WORDS = 14_000
 FARTHEST = 600
 _STRENGTH = (np.sqrt(LEVEL_VALUES) * 100).astype(np.float32)
 
@@ -24,19 +24,21 @@ def stored_adjacency(arrays: Arrays, name: str) -> Adjacency:
 
 
 @kernel
-def _hits(vectors: Array, columns: Array, slot_of: Array, slots: int) -> tuple[Array, Array, Array]:
+def _hits(vectors: Array, columns: Array, slot_of: Array, slots: int) -> tuple[Array, Array]:
     """For each candidate slot, a linked list of the context words that reach it."""
     first = np.full(slots + 1, -1, np.int32)
     hits = np.empty((len(columns) * vectors.shape[1] + 1, 3), np.int32)
     count = 0
     for column in columns:
         for entry in vectors[column]:
+            if entry == 0:
+                break
             slot = slot_of[entry >> LEVEL_BITS]
-            if slot > 0 and entry > 0:
+            if slot > 0:
                 hits[count, 0], hits[count, 1], hits[count, 2] = first[slot], column, entry & 255
                 first[slot] = count
                 count += 1
-    return first, hits, count
+    return first, hits
 
 
 @kernel
@@ -64,13 +66,15 @@ def _ranks(
             if column >= 0 and in_block[column] != block:
                 in_block[column], lemma_of[column], columns[count] = block, units.lemma[row], column
                 count += 1
-        first_hit, hits, _ = _hits(vectors, columns[:count], slot_of, slots)
+        first_hit, hits = _hits(vectors, columns[:count], slot_of, slots)
         for target in range(first, last):
             row = choices.row[target]
             if choices.at[target + 1] - choices.at[target] == 1:
                 continue
             for step in (-1, 1):
-                for other in range(row + step, min(end, row + FARTHEST) if step > 0 else max(begin, row - FARTHEST) - 1, step):
+                for other in range(
+                    row + step, min(end, row + FARTHEST) if step > 0 else max(begin, row - FARTHEST) - 1, step
+                ):
                     apart, column = abs(units.sentence[other] - units.sentence[row]), column_of[other]
                     if apart > (1 if window < 0 else window):
                         break

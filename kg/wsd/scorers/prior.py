@@ -17,7 +17,17 @@ _MISMATCH[Case.UPPER, Case.CAPITAL, 1] = 0.5
 
 class PriorScorer:
     features = (
-        *("count", "seen", "rank", "first", "synonyms' count", "synonyms", "headword", "relations", "examples"),
+        *(
+            "count",
+            "seen",
+            "rank",
+            "first",
+            "synonyms' count",
+            "synonyms",
+            "headword",
+            "relations",
+            "examples",
+        ),
         *("missing capital", "extra capital"),
     )
 

@@ -55,7 +55,9 @@ def _cosines(units: Units, choices: Choices, terms: Array, space: _Space) -> Arr
             block += 1
         for level in range(2):  # the sentence, then the block
             if row >= end[level]:
-                begin[level], end[level] = (units.bounds[block], units.bounds[block + 1]) if level else (row, row)
+                begin[level], end[level] = (
+                    (units.bounds[block], units.bounds[block + 1]) if level else (row, row)
+                )
                 while begin[level] > 0 and units.sentence[begin[level] - 1] == units.sentence[row]:
                     begin[level] -= 1
                 while end[level] < len(terms) and units.sentence[end[level]] == units.sentence[row]:
@@ -80,7 +82,9 @@ def _cosines(units: Units, choices: Choices, terms: Array, space: _Space) -> Arr
         for candidate in range(choices.at[target], choices.at[target + 1]):
             sense = choices.sense[candidate]
             for level in range(3):
-                out[candidate, level] = _dot(contexts[level], space.senses[sense]) * scales[level] * space.sense_scales[sense]
+                out[candidate, level] = (
+                    _dot(contexts[level], space.senses[sense]) * scales[level] * space.sense_scales[sense]
+                )
     return out
 
 

@@ -33,7 +33,9 @@ def _fit(lessons: Sequence[Lesson], features: Iterable[Array]) -> Array:
         useful = (sizes > 1) & (np.add.reduceat(lesson.right, at[:-1]) > 0)
         candidates = useful[owners(at)]
         gates = lesson.inventory.gates(lesson.batch)
-        parts.append((rows[candidates], lesson.right[candidates], sizes[useful], *(gate[useful] for gate in gates)))
+        parts.append(
+            (rows[candidates], lesson.right[candidates], sizes[useful], *(gate[useful] for gate in gates))
+        )
     rows, right, sizes, pos, familiarity = map(np.concatenate, zip(*parts, strict=True))
     at = pointers(sizes).astype(np.int32)
     target = owners(at)

@@ -11,15 +11,17 @@ from kg.jit import kernel
 from kg.records import Sentence
 from kg.text import phrases, tagging
 from kg.text import words as w
+from kg.text.constraints import constrain
 from kg.text.english import English
-from kg.text.foreign import Foreign
+from kg.text.foreign import Foreign, lemmatise
 from kg.text.given import Headwords, may_be_auxiliary, tag_of
 from kg.text.lexicon import Lexicon, is_english
-from kg.text.sentences import SPACE, Tokens, locate, read_capitals
+from kg.text.sentences import SPACE, Tokens, locate
 from kg.text.terms import term
 from kg.text.tokens import without_markup
 from kg.text.units import Case, Tag, Units
 from kg.text.vocabulary import Vocabulary
+from kg.text.words import Array
 
 _BATCH_CHARACTERS = 100_000
 _CAPITAL, _SILENT, _FUNCTION = int(Case.CAPITAL), int(Case.SILENT), int(Tag.FUNCTION)
@@ -73,7 +75,7 @@ class Analyzer:
         )
         codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")
         locate(codes, np.fromiter(map(len, texts), np.int64, len(texts)), *tokens[:7])
-        read_capitals(words, ids, tokens.sentence, tokens.case, tokens.allowed)
+        constrain(words, ids, tokens.sentence, tokens.case, tokens.allowed)
         return tokens
 
     def _analyze(self, texts: Sequence[str]) -> Units:
@@ -103,7 +105,7 @@ class Analyzer:
         is_term = (tokens.allowed == 1 << w.NAME) & (tokens.words["flags"][tokens.ids] & w.SPELT > 0)
         suited = tokens.allowed & np.array([*w.KINDS_OF_TAG, -1], np.int32)[tags]
         np.copyto(tokens.allowed, suited, where=suited > 0)
-        units, _ = _units(tokens, tagging.tag(tokens, self.model), np.empty((0, phrases.FEATURES), np.int64))
+        units, _ = _units(tokens, tagging.tag(tokens, self.model), phrases.NONE)
         guessed = zip(units.lemma.tolist(), units.tag.tolist(), units.lexicon.tolist(), strict=True)
         shapes = tokens.words["shape"][tokens.ids].tolist()
         known = zip(
@@ -131,9 +133,11 @@ class Analyzer:
         if not lemma and tag in (-1, guess[1]) and (guess[2] >= 0 or not marked):
             return guess
         if not lemma and not self.english:
-            lemma = self._headwords.lemmatise(form)
+            lemma = lemmatise(form, self.lexicons[0].language)
         is_name = label == "PROPN" and shape == Case.CAPITAL
-        found = self._headwords.find(lemma or form, guess[1] if tag < 0 else tag, shape, is_name, marked)
+        if tag < 0:
+            tag, marked = guess[1], marked or (guess[1] < Tag.UNKNOWN and guess[2] >= 0)
+        found = self._headwords.find(lemma or form, tag, shape, is_name, marked)
         return guess if marked and found[2] < 0 <= guess[2] else found
 
     @staticmethod
@@ -141,8 +145,8 @@ class Analyzer:
         tokens: Tokens,
         forms: list[str],
         labels: list[str],
-        tags: np.ndarray,
-        marked: np.ndarray,
+        tags: Array,
+        marked: Array,
     ) -> None:
         """The evaluation sets' tags call every auxiliary a verb, so there the tagger tells the two apart."""
         for first, end in zip(tokens.bounds[:-1].tolist(), tokens.bounds[1:].tolist(), strict=True):
@@ -174,7 +178,7 @@ class Analyzer:
             case=np.empty(len(ids), np.int8),
             allowed=np.empty(len(ids), np.int32),
         )
-        read_capitals(words, ids, tokens.sentence, tokens.case, tokens.allowed)
+        constrain(words, ids, tokens.sentence, tokens.case, tokens.allowed)
         return tokens
 
 
@@ -202,11 +206,11 @@ def _concatenate(parts: list[Units]) -> Units:
     )
 
 
-def _units(tokens: Tokens, kinds: np.ndarray, found: np.ndarray) -> tuple[Units, np.ndarray]:
+def _units(tokens: Tokens, kinds: Array, found: Array) -> tuple[Units, Array]:
     """The rows, which reuse the tokens' arrays, and the row, text, start and end of each joined phrase."""
     size = len(kinds)
     form, lemma, tag, lexicon = (np.empty(size, dtype) for dtype in _FIELD_TYPES)
-    columns = (tokens.start, tokens.end, tokens.sentence, form, lemma, tag, tokens.case, lexicon)
+    columns: list[Array] = [tokens.start, tokens.end, tokens.sentence, form, lemma, tag, tokens.case, lexicon]
     joined = np.empty((len(found), 4), np.int64)
     owner = np.full(size, -1, np.int64)
     rows, count = _merge(tokens.words, tokens.ids, kinds, found, owner, joined, tokens.bounds, *columns)
@@ -215,8 +219,22 @@ def _units(tokens: Tokens, kinds: np.ndarray, found: np.ndarray) -> tuple[Units,
 
 @kernel
 def _merge(
-    words, ids, kinds, found, owner, joined, bounds, start, end, sentence, form, lemma, tag, case, lexicon
-):  # type: ignore[no-untyped-def]
+    words: Array,
+    ids: Array,
+    kinds: Array,
+    found: Array,
+    owner: Array,
+    joined: Array,
+    bounds: Array,
+    start: Array,
+    end: Array,
+    sentence: Array,
+    form: Array,
+    lemma: Array,
+    tag: Array,
+    case: Array,
+    lexicon: Array,
+) -> tuple[int, int]:
     for n in range(len(found)):
         first, last = found[n, phrases.FIRST], found[n, phrases.LAST]
         step = last - first if found[n, phrases.SEPARATED] else 1

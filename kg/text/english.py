@@ -13,14 +13,12 @@ from kg.text.grammar import PLAIN, Kinds
 from kg.text.keys import MASK, digest, key, shift
 from kg.text.lexicon import ANY_POS, CAPITAL, INFLECTION, LOWER, UPPER, Lexicon
 from kg.text.terms import fold
-from kg.text.units import Case
 
 # Roughly how much of a headword's use falls to each open kind.
 _SHARE = (0.7, 0.3, 0.0, 0.35, 0.1, 0.4, 0.15, 1.0, 0.05, 1.0, 0.05)
 _UNINFLECTED = (w.NOUN,) * 3 + (w.VERB,) * 4 + (w.ADJ,) * 2 + (w.ADV,) * 2
 _FITTING = (LOWER, LOWER | CAPITAL, LOWER | CAPITAL | UPPER)
 _LONGEST_ACRONYM = 5
-_LONGEST_WORD = 100
 _ONES, _ONESELF = key("one's"), key("oneself")
 _WEIGHT = attrgetter("weight")
 
@@ -70,7 +68,7 @@ class English:
         if not token.isalpha():
             if (word := self._read_non_word(token, folded, shape)) is not None:
                 return word
-        elif len(token) > _LONGEST_WORD:
+        elif len(token) > tokens.LONGEST_WORD:
             return w.Word(1 << w.UNKNOWN, w.NAME, {}, w.OPAQUE)
         role = grammar.ROLES.get(folded)
         found = self._readings(folded, shape)
@@ -85,12 +83,12 @@ class English:
     def _read_non_word(self, token: str, folded: str, shape: int) -> w.Word | None:
         """Marks, numbers and addresses take a sense only from a glossary that lists them."""
         word = w.non_word(token)
-        if word is None and (tokens.is_address(token) or len(token) > _LONGEST_WORD or token[0] == "<"):
+        if word is None and (tokens.is_address(token) or len(token) > tokens.LONGEST_WORD or token[0] == "<"):
             word = w.Word(1 << w.UNKNOWN, w.NAME, {}, w.OPAQUE)
         if word is None:
             return None
         if self._glossaries and len(token) > 1 and (word.role <= w.PUNCT):
-            found = self._readings(folded, Case.UPPER)
+            found = self._readings(folded, w.ALL_CAPS)
             if (name := self._name(found, digest(folded), _FITTING[-1], self._glossaries)) is not None:
                 return w.Word(1 << w.NAME, w.NAME, {w.NAME: name}, w.SPELT)
         return word._replace(role=w.CONJUNCTION) if token == "&" else word
@@ -155,8 +153,14 @@ class English:
             rows = lexicon.rows(stem_key)
             if not rows or (is_verb and term and kinds[0] is None and kinds[1] is not None):
                 continue  # `seed` and `bed` are verbs themselves, not the pasts of `see` and `be`.
-            if term != stem_key and any(row[0] == term for row in rows):
-                rows = [row for row in rows if row[0] == term]
+            if term != stem_key:
+                # `x-ray` is also the noun `x ray`, but `follow-up` is not the verb `follow up`.
+                exact = {row[1] for row in rows if row[0] == term}
+                rows = [
+                    row
+                    for row in rows
+                    if row[0] == term or not exact or (row[1] not in exact and row[1] != 1)
+                ]
             for lemma, pos, flags, count, senses in rows:
                 if flags & INFLECTION:
                     continue
@@ -174,7 +178,10 @@ class English:
         """The likeliest reading of each kind, from the best guide that knows the token."""
         for at in self._guides:
             if typed := [reading for reading in found[at] if reading.typed]:
-                return {reading.kind: reading for reading in sorted(typed, key=_WEIGHT)}
+                if len(typed) == 1:
+                    return {typed[0].kind: typed[0]}
+                typed.sort(key=_WEIGHT)
+                return _with_rival_plural({reading.kind: reading for reading in typed}, typed)
         return {}
 
     def _sense(
@@ -183,15 +190,19 @@ class English:
         """The lemma for a token of this kind, and the first lexicon that has it."""
         guide = best.get(kind)
         for at in range(self._offered):
-            options = [r for r in found[at] if r.kind == kind and (guide is None or r.key == guide.key)]
+            options = [
+                r
+                for r in found[at]
+                if (r.kind == guide.kind and r.key == guide.key if guide else r.kind == kind)
+            ]
             if (
                 not options
                 and at in self._glossaries
                 and not (guide and guide.irregular and kind != w.PLURAL)
             ):
-                # A glossary's `logging` or `terms` counts as spelt, and its `arm` covers a dictionary's `arms`.
+                # A glossary's `logging` counts as spelt, and its `arm` covers a dictionary's `arms`.
                 other = w.PLURAL if kind == w.NOUN and w.PLURAL in best else _UNINFLECTED[kind]
-                options = [r for r in found[at] if r.kind == other]
+                options = [r for r in found[at] if r.kind == other or not (best or r.typed)]
             if options:
                 return max(options, key=_WEIGHT).lemma, at
         return guide and (guide.lemma, -1)
@@ -218,7 +229,7 @@ class English:
             verb = [Stem(verb_key, verb_key, (None, kind, None, None)) for kind in range(w.VERB, w.ADJ)]
             for lexicon, each in zip(self._lexicons, found, strict=True):
                 each[:] = [r for r in each if r.kind == w.NOUN]
-                each += [r for stem in verb for r in self._match(lexicon, [stem], Case.LOWER, 0) if r.fits]
+                each += [r for stem in verb for r in self._match(lexicon, [stem], w.SMALL, 0) if r.fits]
         ordinary = [[reading for reading in each if reading.flags & LOWER] for each in found]
         for kind in range(w.FUNCTION):
             if allowed >> kind & 1 and kind != w.NAME:
@@ -227,17 +238,17 @@ class English:
         own = [[reading for reading in each if reading.lemma == term] for each in found]
         everyone = range(self._offered)
         name = None
-        if shape == Case.UPPER and (name := self._name(own, term, UPPER, self._glossaries)):
+        if shape == w.ALL_CAPS and (name := self._name(own, term, UPPER, self._glossaries)):
             flags |= w.SPELT
-        elif shape == Case.UPPER and folded in ("it", "us", "who", "ai"):
+        elif shape == w.ALL_CAPS and folded in ("it", "us", "who", "ai", "ca"):
             name = self._name(own, term, UPPER, everyone)
             flags |= w.ACRONYM
-        elif shape != Case.LOWER and folded in ("may", "will"):
+        elif shape != w.SMALL and folded in ("may", "will"):
             name = self._name(own, term, CAPITAL, everyone)
             allowed |= 1 << w.NAME
         if name:
             senses[w.NAME] = name
-        if shape == Case.LOWER:
+        if shape == w.SMALL:
             allowed &= ~(1 << w.NAME)
         allowed |= (role in (w.MODAL, w.BE, w.HAVE, w.DO, w.CLITIC)) << w.AUXILIARY
         allowed |= (role not in (w.MODAL, w.BE, w.HAVE, w.DO)) << w.FUNCTION
@@ -259,19 +270,27 @@ class English:
                 senses[kind] = sense
         unusual = allowed & ~usual
         term = digest(folded)
-        if shape == Case.UPPER or not token.replace("-", "").replace(" ", "").isalpha():
+        if shape == w.ALL_CAPS or not token.replace("-", "").replace(" ", "").isalpha():
             capitals = UPPER if token.isalpha() else _FITTING[-1]
             if name := self._name(found, term, capitals, self._glossaries):
                 senses[w.NAME] = name
                 flags |= w.SPELT
-        if shape != Case.LOWER and not flags & w.SPELT:
+        if shape != w.SMALL and not flags & w.SPELT:
             if name := self._name(found, term, CAPITAL | UPPER, range(self._offered)):
                 senses[w.NAME] = name
             named = any(r.flags & (CAPITAL | UPPER) for each in found for r in each if r.kind <= w.PLURAL)
             flags |= w.COMMON * (any(found) and not named)
-            allowed |= (shape == Case.CAPITAL or not flags & w.COMMON) << w.NAME
-        ranked = sorted(best.values(), key=_WEIGHT, reverse=True)
-        role = ranked[0].kind if ranked else w.NAME if shape != Case.LOWER and self._guides else w.UNKNOWN
+            allowed |= (shape == w.CAPITALISED or not flags & w.COMMON) << w.NAME
+            if w.NOUN in best and w.PLURAL in best and best[w.PLURAL].flags & ~best[w.NOUN].flags & LOWER:
+                flags |= w.PLURAL_OR_NAME
+                allowed &= ~(1 << w.NOUN)
+                del best[w.NOUN]
+        if w.ADJ_ER in best and any(
+            key(stem) == best[w.ADJ_ER].key for stem, _ in grammar.regular_stems(folded)
+        ):
+            flags |= w.COMPARATIVE
+        ranked = sorted([(reading.weight, kind) for kind, reading in best.items()], reverse=True)
+        role = ranked[0][1] if ranked else w.NAME if shape != w.SMALL and self._guides else w.UNKNOWN
         return w.Word(
             allowed,
             role,
@@ -304,13 +323,24 @@ class English:
         return next(begins, options[-1] if options else 0)
 
 
-def _evidence(ranked: list[Reading]) -> list[int]:
+def _with_rival_plural(best: dict[int, Reading], readings: list[Reading]) -> dict[int, Reading]:
+    """`axes` and `bases` are plurals of two nouns. The regular one takes the singular's empty place."""
+    if w.PLURAL in best and w.NOUN not in best:
+        plurals = [reading for reading in readings if reading.kind == w.PLURAL]
+        regular = [reading for reading in plurals if not reading.irregular]
+        irregular = [r for r in plurals if r.irregular and all(r.key != other.key for other in regular)]
+        if regular and irregular and regular[-1].weight * 5 > irregular[-1].weight:
+            best[w.NOUN], best[w.PLURAL] = regular[-1], irregular[-1]
+    return best
+
+
+def _evidence(ranked: list[tuple[float, int]]) -> list[int]:
     """For each kind, its share of the token's expected count, and how large that count is, both coarsely."""
-    total = sum(reading.weight for reading in ranked) + 1e-9
+    total = sum([weight for weight, _ in ranked]) + 1e-9
     size = min(int(log2(1 + total) / 1.5), 4)
     return [
-        (reading.kind + 1) << 8 | min(int(-1.5 * log2(reading.weight / total + 1e-9)), 12) << 3 | size
-        for reading in ranked[:4]
+        (kind + 1) << 8 | min(int(-1.5 * log2(weight / total + 1e-9)), 12) << 3 | size
+        for weight, kind in ranked[:4]
     ]
 
 

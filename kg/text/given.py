@@ -6,7 +6,6 @@ from functools import lru_cache
 from kg.records import POS_LETTERS, pos_letter
 from kg.text import grammar
 from kg.text import words as w
-from kg.text.foreign import lemmatiser
 from kg.text.keys import digest, key
 from kg.text.lexicon import ANY_POS, CAPITAL, INFLECTION, LOWER, UPPER, Lexicon
 from kg.text.terms import fold
@@ -37,12 +36,8 @@ class Headwords:
         self._english = english
         self.find = lru_cache(100_000)(self._find)
 
-    def lemmatise(self, form: str) -> str:
-        """For a language other than English."""
-        return lemmatiser(self._lexicons[0].language)(form) if form.strip() else form
-
     def _find(self, lemma: str, tag: int, shape: int, is_name: bool, marked: bool) -> tuple[int, int, int]:
-        """The lemma as the lexicon spells it, its tag, and the lexicon. A marked token takes what there is."""
+        """The lemma as a lexicon spells it, its tag, and the lexicon. A marked token takes any tag."""
         folded = fold(lemma)
         term = digest(folded)
         if tag > Tag.UNKNOWN and not marked:

@@ -32,7 +32,8 @@ ROLES = _by_word(
             beyond despite down during except inside like near off out outside over past per plus since than
             through throughout till toward towards under underneath unlike until up versus vs vs. via within
             without""",
-        w.CONJUNCTION: "and or but nor & if because although though while whilst whereas whether unless lest so",
+        w.CONJUNCTION: """and or but nor & if because although though while whilst whereas whether unless
+            lest so""",
         w.MODAL: "can could will would shall should may might must ought cannot ca wo sha 'll 'd",
         w.BE: "be am is are was were been being 'm 're ai",
         w.HAVE: "have has had having 've",
@@ -83,6 +84,9 @@ FLAGS = _by_word(
             jan. feb. apr. aug. sept. oct. nov. dec. ft. lb. lbs. oz. calif. ph.d.""",
         w.PARTICLE: "up down off out away back apart aside together forward",
         w.PARTICLE | w.MOSTLY_PREPOSITION: "on in over around along through",
+        w.DATE: """monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays
+            thursdays fridays saturdays sundays january february march april may june july august september
+            october november december christmas easter noon midnight""",
         w.STANDS_ALONE: "her this these those all both some",
         w.TIME: """last next every yesterday today tomorrow tonight when morning afternoon evening week
             minute moment twice""",

@@ -18,6 +18,10 @@ INFLECTION = 16
 BEGINNING = 32
 """The row only says that some longer headword begins so."""
 
+# The rest of a row's facts share one number with its flags.
+POS_SHIFT, SENSES_SHIFT, COUNT_SHIFT = 8, 12, 24
+MOST_SENSES = 4095
+
 GENERAL_SIZE = 40_000
 """With fewer headwords, a lexicon is a glossary: its terms are special, and it lacks ordinary words."""
 
@@ -42,8 +46,13 @@ def capitals(form: str) -> int:
     return UPPER if len(form) > 1 and form.isupper() else CAPITAL
 
 
+def primary_language(language: str) -> str:
+    """`pt` for `pt-BR`."""
+    return language.lower().replace("_", "-").partition("-")[0]
+
+
 def is_english(language: str) -> bool:
-    return language.lower().replace("_", "-").partition("-")[0] in ("en", "eng")
+    return primary_language(language) in ("en", "eng")
 
 
 class Lexicon:
@@ -74,7 +83,8 @@ class Lexicon:
         found = []
         for at in range(buckets[bucket], buckets[bucket + 1]):
             if keys[at] == wanted and not (fact := facts[at]) & BEGINNING:
-                found.append((lemmas[at], fact >> 8 & 7, fact & 255, fact >> 24, fact >> 12 & 4095))
+                senses = fact >> SENSES_SHIFT & MOST_SENSES
+                found.append((lemmas[at], fact >> POS_SHIFT & 7, fact & 255, fact >> COUNT_SHIFT, senses))
         return found
 
     def has(self, wanted: int) -> bool:
@@ -108,9 +118,9 @@ class Lexicon:
 
 def _with_lemmatised(folded: str, language: str) -> set[str]:
     """Where every word of a phrase inflects, the phrase is also filed under its words' lemmas."""
-    from kg.text.foreign import lemmatiser
+    from kg.text.foreign import lemmatise
 
-    return {folded, " ".join(fold(lemmatiser(language)(word)) for word in folded.split())}
+    return {folded, " ".join(lemmatise(word, language) for word in folded.split())}
 
 
 def _tabulate(rows: np.ndarray) -> dict[str, np.ndarray]:
@@ -131,7 +141,10 @@ def _tabulate(rows: np.ndarray) -> dict[str, np.ndarray]:
         ).astype(np.int32),
         "keys": keys.copy(),
         "lemmas": lemmas.copy(),
-        "facts": flags | pos.astype(np.int64) << 8 | senses.clip(max=4095) << 12 | count << 24,
+        "facts": flags
+        | pos.astype(np.int64) << POS_SHIFT
+        | senses.clip(max=MOST_SENSES) << SENSES_SHIFT
+        | count << COUNT_SHIFT,
         "totals": np.array([is_headword.sum(), (flags & LOWER).sum(), count.sum()], np.int64),
     }
 

@@ -8,6 +8,7 @@ import numpy as np
 from kg.jit import kernel
 from kg.text import words as w
 from kg.text.sentences import Tokens
+from kg.text.words import Array
 
 WEIGHTS_FILE = Path(__file__).with_name("english.npy")
 TAG_BITS = 21
@@ -25,28 +26,28 @@ _MIX = 0x2545F4914F6CDD1D
 class Model(NamedTuple):
     """A feature's weight for kind `k` is `tags[feature + k]`."""
 
-    tags: np.ndarray
-    transitions: np.ndarray
-    phrases: np.ndarray
+    tags: Array
+    transitions: Array
+    phrases: Array
 
     @classmethod
-    def of(cls, weights: np.ndarray) -> "Model":
+    def of(cls, weights: Array) -> "Model":
         tags, transitions, phrases = np.split(weights, np.cumsum([2**TAG_BITS + w.KINDS, w.KINDS**2]))
         return cls(tags, transitions.reshape(w.KINDS, w.KINDS), phrases)
 
     @classmethod
-    def load(cls) -> "Model":
-        return cls.of(np.load(WEIGHTS_FILE, mmap_mode="r").view(np.ndarray))
+    def load(cls, path: Path = WEIGHTS_FILE) -> "Model":
+        return cls.of(np.load(path, mmap_mode="r").view(np.ndarray))
 
 
-def features(tokens: Tokens) -> np.ndarray:
+def features(tokens: Tokens) -> Array:
     """A row for each token. Rows of tokens that have only one kind are left unset."""
     rows = np.empty((len(tokens.ids), FEATURES), np.int64)
     _features(tokens.words, tokens.ids, tokens.sentence, tokens.case, tokens.allowed, rows)
     return rows
 
 
-def tag(tokens: Tokens, model: Model) -> np.ndarray:
+def tag(tokens: Tokens, model: Model) -> Array:
     """The likeliest kind of each token."""
     kinds = np.empty(len(tokens.ids), np.int8)
     back = np.empty((len(kinds), w.KINDS), np.int8)
@@ -67,7 +68,7 @@ def tag(tokens: Tokens, model: Model) -> np.ndarray:
 
 
 @kernel
-def _features(words, ids, sentence, case, allowed, rows):  # type: ignore[no-untyped-def]
+def _features(words: Array, ids: Array, sentence: Array, case: Array, allowed: Array, rows: Array) -> None:
     size = len(ids)
     window = np.empty((5, 5), np.int64)
     identity, ambiguity, role, suffix, capitals = window[0], window[1], window[2], window[3], window[4]
@@ -158,7 +159,18 @@ def _features(words, ids, sentence, case, allowed, rows):  # type: ignore[no-unt
 
 
 @kernel
-def _decode(words, ids, sentence, allowed, rows, weights, transitions, back, scores, kinds):  # type: ignore[no-untyped-def]
+def _decode(
+    words: Array,
+    ids: Array,
+    sentence: Array,
+    allowed: Array,
+    rows: Array,
+    weights: Array,
+    transitions: Array,
+    back: Array,
+    scores: Array,
+    kinds: Array,
+) -> None:
     """Viterbi's algorithm over the allowed kinds, one sentence at a time."""
     first = 0
     for i in range(len(ids)):

@@ -7,6 +7,9 @@ from functools import cache
 MARKUP_SPACE = "\x1f"
 """What markup is blanked out with: white space that no phrase may cross."""
 
+LONGEST_WORD = 100
+"""A longer token is not looked up."""
+
 _PLAIN = str.maketrans("’ʼ‐‑", "''--")
 
 _MARKUP = (
@@ -14,6 +17,7 @@ _MARKUP = (
     r"|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->"
     r"|<[!?][a-z][^<>]*+>"
     r"|</?([a-z][\w:.-]*+)(?:\s(?=[^<>=]*+=)[^<>]*+|\s*+/?)>"
+    r"|(?<![\w/.=-])_++(?=[^\W_])|(?<=[^\W_])_++(?![\w@/-])|\*\*++"
     r"|&(?:[a-z]{2,8}|#x?[0-9a-f]{1,6});"
 )
 _BLOCK_TAGS = frozenset("p div br hr li ul ol dd dt td th tr h1 h2 h3 h4 h5 h6 title blockquote".split())  # noqa: SIM905
@@ -30,12 +34,12 @@ _ADDRESS = (
     r"|(?<![\w.+-])\w[\w.+-]*+@\w[\w-]*+(?:\.[\w-]++)*+"
     r"|(?<![\w.-])\w[\w-]*+(?:\.\w[\w-]*+)++(?<=[a-zA-Z]{2})(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<![a-z]{5})"
     r"(?<![A-Z][a-z]{3})(?<![A-Z][a-z]{4})(?:/[^<>\"]*[\w/])?"
-    r"|(?<!\w)@\w++"
+    r"|(?<!\w)(?:@\w++|(?:/\w[\w-]*+(?:\.\w++)*+){2,}+)"
 )
 _REST = r"\d++(?:[.,:/]\d++)++|[A-Za-z](?:\.[A-Za-z])+\b\.?|{word}|\.++|-++|``|''|[!?]++|."
 
-_NEVER_FIRST = frozenset("-\"'`([{“‘,;:")
-_NEVER_LAST = frozenset("-\"'`]}”,;:.!?…(/")
+_NEVER_FIRST = frozenset("_-\"'`([{“‘,;:")
+_NEVER_LAST = frozenset("_-\"'`]}”,;:.!?…(/")
 _MOST_JOINED = 9
 _MOST_PIECES = 40
 
@@ -51,13 +55,14 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def without_markup(text: str) -> str:
-    """The same length, with tags, comments, scripts and entities turned to white space."""
-    return re.sub(_MARKUP, _blank, text, flags=re.IGNORECASE) if "<" in text or "&" in text else text
+    """The same length, with tags, comments, scripts, entities and emphasis marks turned to white space."""
+    has_markup = "<" in text or "&" in text or "_" in text or "**" in text
+    return re.sub(_MARKUP, _blank, text, flags=re.IGNORECASE) if has_markup else text
 
 
 def is_address(token: str) -> bool:
     """Whether this is a URL, an e-mail address, a file name or a handle."""
-    return ("." in token or "@" in token or ":" in token) and re.fullmatch(_ADDRESS, token) is not None
+    return any(mark in token for mark in ".@:/") and re.fullmatch(_ADDRESS, token) is not None
 
 
 @cache
@@ -74,7 +79,7 @@ def split(chunk: str, knows: Callable[[str], bool], clitics: bool = False) -> li
     body = chunk[:-1]
     if body.isalpha() and body.isascii() and chunk[-1] in ',.;:!?")':
         return [chunk] if chunk[-1] == "." and knows(chunk) else [body, chunk[-1]]
-    addresses = "@" in chunk or ":" in body or "." in chunk[:-2]
+    addresses = "@" in chunk or "/" in body or ":" in body or "." in chunk[:-2]
     pieces = _pattern(clitics and "'" in chunk, addresses).findall(chunk)
     if len(pieces) > _MOST_PIECES:
         return pieces

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from kg.text.terms import fold
-from kg.text.tokens import plain
+from kg.text.tokens import LONGEST_WORD, plain
 from kg.text.words import WORD, Reader, pack
 
-CAPACITY = 200_000
+CAPACITY = 130_000
 """Spellings remembered, at about 300 bytes each. A call that finds more starts afresh."""
-
-_LONGEST_KEPT = 100
 
 
 class _Memo(dict[str, bytes]):
@@ -22,7 +20,7 @@ class _Memo(dict[str, bytes]):
 
     def __missing__(self, spelling: str) -> bytes:
         value = self._compute(spelling)
-        if len(spelling) <= _LONGEST_KEPT:
+        if len(spelling) <= LONGEST_WORD:
             self[spelling] = value
         return value
 

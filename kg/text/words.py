@@ -9,6 +9,11 @@ import numpy as np
 from kg.text.keys import digest, key, shift
 from kg.text.units import Case, Tag
 
+Array = np.ndarray
+
+SMALL, CAPITALISED, ALL_CAPS, SILENT = map(int, Case)
+"""`Case` as plain numbers, which kernels can compare with an array's."""
+
 # Kinds: parts of speech split by inflection, so that choosing a kind also chooses the lemma.
 NOUN, PLURAL, NAME, VERB, VERB_S, VERB_ED, VERB_ING, ADJ, ADJ_ER, ADV, ADV_ER = range(11)
 FUNCTION, AUXILIARY, NUMBER, PUNCT, UNKNOWN = range(11, 16)
@@ -37,7 +42,11 @@ ACRONYM = 2
 COMMON = 4
 """Capitalised here, but known only in lower case."""
 ABBREVIATION, TITLE, PARTICLE, TIME, OPAQUE, PERIOD = 8, 16, 32, 64, 128, 256
-MOSTLY_PREPOSITION, STANDS_ALONE = 512, 1024
+MOSTLY_PREPOSITION, STANDS_ALONE, DATE = 512, 1024, 2048
+PLURAL_OR_NAME = 4096
+"""An ordinary plural that is also somebody's name: `Bridges`."""
+COMPARATIVE = 8192
+"""Regularly formed from an adjective, whether or not it has an entry of its own: `older`."""
 
 SLOTS = FUNCTION + 1
 """A word has a lemma and a lexicon for each open kind, and one more for all the other kinds."""
@@ -82,7 +91,7 @@ _ROLE_OF_MARK = {
 
 
 class Word(NamedTuple):
-    """`allowed` and `unusual` are bit sets of kinds; an unusual kind is one that only a lesser lexicon offers.
+    """`allowed` and `unusual` are bit sets of kinds; only a lesser lexicon offers an unusual kind.
 
     `senses` gives the lemma and the lexicon for each slot that has one. `noun_key` and `verb_key` are what
     else the token may stand for in a phrase. `evidence` codes how likely the likeliest kinds are.
@@ -109,9 +118,9 @@ class Reader(Protocol):
 def shape(token: str) -> int:
     """A token's own capitals, as a `Case`. `CPUs` counts as upper case."""
     if token.islower() or token == token.lower():
-        return Case.LOWER
+        return SMALL
     stem = token.removesuffix("s")
-    return Case.UPPER if len(stem) > 1 and stem.isupper() else Case.CAPITAL
+    return ALL_CAPS if len(stem) > 1 and stem.isupper() else CAPITALISED
 
 
 def identity(folded: str) -> int:
@@ -124,7 +133,8 @@ def non_word(token: str) -> Word | None:
     if any(map(str.isalpha, token)):
         return None
     if any(map(str.isalnum, token)):
-        return Word(1 << NUMBER, NUMBER, {})
+        is_year = len(token) == 4 and "1500" <= token <= "2099"
+        return Word(1 << NUMBER, NUMBER, {}, DATE * is_year)
     role = HYPHEN if token == "-" else _ROLE_OF_MARK.get(token[:1], PUNCT)
     return Word(1 << PUNCT, role, {}, PERIOD * (token == "."))
 

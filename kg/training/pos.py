@@ -23,23 +23,27 @@ from kg.text.lexicon import Lexicon
 from kg.text.sentences import Tokens
 from kg.text.tagging import Model
 from kg.text.units import Tag
+from kg.text.words import Array
 from kg.training import pos_labels
 
 SEED = 7
 FOLDS = 5
-EPOCHS = 4
+EPOCHS = 5
 RATE = 0.06
-DROPOUT = 0.25
+DROPOUT = 0.45
 PHRASE_RATE = 0.08
+
+_FULLY_TAGGED, _VERBS_TAGGED, _GLOSSES = range(3)
+_PECULIAR = 2**20
 
 
 class Lessons(NamedTuple):
     """Labelled sentences. `features` has rows only for the tokens that allow several kinds."""
 
-    sizes: np.ndarray
-    allowed: np.ndarray
-    labels: np.ndarray
-    features: np.ndarray
+    sizes: Array
+    allowed: Array
+    labels: Array
+    features: Array
 
 
 def held_out(documents: Sequence[Entry]) -> list[Entry]:
@@ -47,19 +51,18 @@ def held_out(documents: Sequence[Entry]) -> list[Entry]:
     return [document for document in documents if pos_labels.is_fully_tagged(document)][::10]
 
 
-def fit(senses: Sequence[Sense], documents: Sequence[Entry]) -> np.ndarray:
+def fit(senses: Sequence[Sense], documents: Sequence[Entry]) -> Array:
     """The weights, as they are stored."""
     chance = random.Random(SEED)
     folds = [documents[n::FOLDS] for n in range(FOLDS)]
     analyzers = [Analyzer([pos_labels.wordnet_lexicon(senses, without=fold)]) for fold in folds]
     lessons = list(_lessons(senses, folds, analyzers, chance))
-    weights = np.zeros(tagging.SIZE, np.float32)
-    _fit_tags(Lessons(*map(np.concatenate, zip(*lessons, strict=True))), Model.of(weights))
+    weights = _fit_tags(Lessons(*map(np.concatenate, zip(*lessons, strict=True))))
     _fit_phrases(folds, analyzers, Model.of(_stored(weights)), Model.of(weights).phrases, chance)
     return _stored(weights)
 
 
-def _stored(weights: np.ndarray) -> np.ndarray:
+def _stored(weights: Array) -> Array:
     stored = np.rint(weights * tagging.SCALE).clip(-127, 127).astype(np.int8)
     stored.flags.writeable = False
     return stored
@@ -70,39 +73,63 @@ def _lessons(
 ) -> Iterator[Lessons]:
     no_dictionary = Analyzer([Lexicon.build([])])
     for n, (fold, analyzer) in enumerate(zip(folds, analyzers, strict=True)):
-        sentences = [sentence for document in fold for sentence in document.sentences]
-        restyled = [pos_labels.restyle(s, chance) for s in chance.sample(sentences, len(sentences) // 3)]
-        for reader, batch in ((analyzer, sentences), (analyzer, restyled), (no_dictionary, sentences[::4])):
-            tokens = reader.tokenize([sentence.text for sentence in batch])
-            yield _lesson(tokens, pos_labels.corpus_labels(tokens, batch))
+        for origin in (_FULLY_TAGGED, _VERBS_TAGGED):
+            sentences = _sentences(fold, origin)
+            restyled = [pos_labels.restyle(s, chance) for s in chance.sample(sentences, len(sentences) // 3)]
+            pieces = [piece for s in sentences[1::3] for piece in pos_labels.fragments(s, chance)]
+            for reader, batch in ((analyzer, sentences + restyled + pieces), (no_dictionary, sentences[::4])):
+                tokens = reader.tokenize([sentence.text for sentence in batch])
+                yield _lesson(
+                    tokens, pos_labels.corpus_labels(tokens, batch, origin == _FULLY_TAGGED), origin
+                )
         glosses = list(pos_labels.glosses(senses[n::FOLDS], chance))
         tokens = analyzer.tokenize([text for text, _, _ in glosses])
-        yield _lesson(tokens, pos_labels.gloss_labels(tokens, glosses))
+        yield _lesson(tokens, pos_labels.gloss_labels(tokens, glosses), _GLOSSES)
 
 
-def _lesson(tokens: Tokens, labels: np.ndarray) -> Lessons:
-    """A label that the lexicon rules out says nothing, and sentences that say nothing are left out."""
+def _sentences(documents: Sequence[Entry], origin: int) -> list[Sentence]:
+    chosen = [each for each in documents if pos_labels.is_fully_tagged(each) == (origin == _FULLY_TAGGED)]
+    return [sentence for document in chosen for sentence in document.sentences]
+
+
+def _lesson(tokens: Tokens, labels: Array, origin: int) -> Lessons:
+    """A label that the lexicon rules out says nothing, and sentences that say nothing are left out.
+
+    Further features, whose weights are not kept, soak up what is peculiar to lesser material: the
+    automatic tagger's habits, and the glosses' taste for rare uses.
+    """
     allowed = tokens.allowed
     labels = np.where(labels & allowed, labels & allowed, allowed)
     useful = np.bincount(tokens.sentence, labels != allowed) > 0
     kept = useful[tokens.sentence]
-    features = tagging.features(tokens)[kept & (allowed & (allowed - 1) > 0)].astype(np.int32)
-    return Lessons(np.bincount(tokens.sentence)[useful], allowed[kept], labels[kept], features)
+    rows = kept & (allowed & (allowed - 1) > 0)
+    words = tokens.words[tokens.ids[rows]]
+    traits = np.column_stack([words["identity"], words["ambiguity"], *words["evidence"].T[:2]]).astype(
+        np.int64
+    )
+    peculiar = tagging.SIZE + (traits * 4 + origin) * 2654435761 % (_PECULIAR - w.KINDS)
+    features = np.hstack([tagging.features(tokens)[rows], peculiar if origin else np.full_like(peculiar, -1)])
+    return Lessons(
+        np.bincount(tokens.sentence)[useful], allowed[kept], labels[kept], features.astype(np.int32)
+    )
 
 
-def _fit_tags(lessons: Lessons, model: Model) -> None:
+def _fit_tags(lessons: Lessons) -> Array:
+    weights = np.zeros(tagging.SIZE + _PECULIAR, np.float32)
+    transitions = Model.of(weights).transitions
     bounds = np.concatenate([[0], np.cumsum(lessons.sizes)])
     is_ambiguous = lessons.allowed & (lessons.allowed - 1) > 0
     row_of = np.where(is_ambiguous, np.cumsum(is_ambiguous) - 1, -1)
-    squares = (np.full_like(model.tags, 0.3), np.full_like(model.transitions, 0.3))
+    squares = (np.full_like(weights, 0.3), np.full_like(transitions, 0.3))
     chance = np.random.default_rng(SEED)
     for epoch in range(EPOCHS):
         order = chance.permutation(len(lessons.sizes))
-        _epoch(order, bounds, row_of, *lessons[1:], model.tags, model.transitions, *squares, SEED + epoch)
+        _epoch(order, bounds, row_of, *lessons[1:], weights, transitions, *squares, SEED + epoch)
+    return weights[: tagging.SIZE]
 
 
 @kernel
-def _expect(kinds, emissions, steps, singles, pairs, sign):  # type: ignore[no-untyped-def]
+def _expect(kinds: Array, emissions: Array, steps: Array, singles: Array, pairs: Array, sign: float) -> None:
     """Add `sign` times the marginals of the paths that stay within `kinds`, by forward-backward."""
     size = len(kinds)
     forward = np.zeros((size, w.KINDS))
@@ -131,19 +158,29 @@ def _expect(kinds, emissions, steps, singles, pairs, sign):  # type: ignore[no-u
 
 @kernel
 def _epoch(
-    order, bounds, row_of, allowed, labels, features, weights, transitions, squares, step_squares, seed
-):  # type: ignore[no-untyped-def]
+    order: Array,
+    bounds: Array,
+    row_of: Array,
+    allowed: Array,
+    labels: Array,
+    features: Array,
+    weights: Array,
+    transitions: Array,
+    squares: Array,
+    step_squares: Array,
+    seed: int,
+) -> None:
     """One pass of AdaGrad. Hiding features at random keeps the general ones strong beside the specific."""
     np.random.seed(seed)
     for sentence in order:
         first, end = bounds[sentence], bounds[sentence + 1]
         emissions = np.zeros((end - first, w.KINDS))
-        shown = np.random.random((end - first, tagging.FEATURES)) > DROPOUT
+        shown = np.random.random((end - first, features.shape[1])) > DROPOUT
         for i in range(first, end):
             for kind in range(w.KINDS):
                 if row_of[i] >= 0 and allowed[i] >> kind & 1:
-                    for n in range(tagging.FEATURES):
-                        if shown[i - first, n]:
+                    for n in range(features.shape[1]):
+                        if shown[i - first, n] and features[row_of[i], n] >= 0:
                             emissions[i - first, kind] += weights[features[row_of[i], n] + kind] / (
                                 1 - DROPOUT
                             )
@@ -155,8 +192,8 @@ def _epoch(
             for kind in range(w.KINDS):
                 slope = singles[i - first, kind]
                 if row_of[i] >= 0 and abs(slope) > 1e-3:
-                    for n in range(tagging.FEATURES):
-                        if shown[i - first, n]:
+                    for n in range(features.shape[1]):
+                        if shown[i - first, n] and features[row_of[i], n] >= 0:
                             at = features[row_of[i], n] + kind
                             squares[at] += slope * slope
                             weights[at] += RATE * slope / np.sqrt(squares[at])
@@ -166,7 +203,7 @@ def _epoch(
 
 def _phrase_lessons(
     analyzer: Analyzer, model: Model, sentences: Sequence[Sentence], verbs_only: bool
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[Array, Array]:
     tokens = analyzer.tokenize([sentence.text for sentence in sentences])
     found = phrases.candidates(tokens, tagging.tag(tokens, model), analyzer.lexicons, english=True)
     found = found[
@@ -192,17 +229,15 @@ def _fit_phrases(
     folds: list[Sequence[Entry]],
     analyzers: list[Analyzer],
     model: Model,
-    weights: np.ndarray,
+    weights: Array,
     chance: random.Random,
 ) -> None:
     lessons = []
     for fold, analyzer in zip(folds, analyzers, strict=True):
-        for verbs_only in (False, True):
-            sentences = [
-                s for each in fold if pos_labels.is_fully_tagged(each) != verbs_only for s in each.sentences
-            ]
+        for origin in (_FULLY_TAGGED, _VERBS_TAGGED):
+            sentences = _sentences(fold, origin)
             restyled = [pos_labels.restyle(sentence, chance) for sentence in sentences[::4]]
-            lessons.append(_phrase_lessons(analyzer, model, sentences + restyled, verbs_only))
+            lessons.append(_phrase_lessons(analyzer, model, sentences + restyled, origin == _VERBS_TAGGED))
     features, truths = map(np.concatenate, zip(*lessons, strict=True))
     squares = np.full_like(weights, 0.1)
     shuffler = np.random.default_rng(SEED)

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from kg.records import POS_LETTERS, Entry, Sense, Sentence, pos_letter
+from kg.records import POS_LETTERS, Entry, Mark, Sense, Sentence, pos_letter
+from kg.sources.spacing import join_tokens
 from kg.text import words as w
 from kg.text.given import tag_of
 from kg.text.lexicon import Headword, Lexicon
@@ -46,6 +47,31 @@ def _title(text: str) -> str:
     return " ".join(word[:1].upper() + word[1:] if len(word) > 3 else word for word in text.split(" "))
 
 
+def fragments(sentence: Sentence, chance: random.Random) -> Iterator[Sentence]:
+    """The sentence without its articles, as in a headline, and a noun phrase alone, as in a query."""
+    rows = range(len(sentence.tokens))
+    nouns = [n for n in rows if sentence.tags[n] == "NOUN" and sentence.tags[n + 1 : n + 2] != ("NOUN",)]
+    if len(rows) < 14:
+        yield _excerpt(
+            sentence, [n for n in rows[:-1] if sentence.tokens[n].lower() not in ("the", "a", "an")]
+        )
+    if nouns:
+        first = last = chance.choice(nouns)
+        while first and sentence.tags[first - 1] in ("NOUN", "ADJ"):
+            first -= 1
+        yield _excerpt(sentence, rows[first : last + 1])
+
+
+def _excerpt(sentence: Sentence, rows: Sequence[int]) -> Sentence:
+    marked = {mark.token for mark in sentence.marks}
+    return Sentence(
+        *join_tokens(sentence.tokens[n] for n in rows),
+        lemmas=tuple(sentence.lemmas[n] for n in rows),
+        tags=tuple(sentence.tags[n] for n in rows),
+        marks=tuple(Mark(at) for at, n in enumerate(rows) if n in marked),
+    )
+
+
 def glosses(senses: Sequence[Sense], chance: random.Random) -> Iterator[tuple[str, Sense, bool]]:
     """Short and imperative text, which SemCor lacks. The flag tells an example from a definition."""
     for sense in senses:
@@ -59,7 +85,7 @@ def glosses(senses: Sequence[Sense], chance: random.Random) -> Iterator[tuple[st
 
 
 def gloss_labels(tokens: Tokens, texts: Sequence[tuple[str, Sense, bool]]) -> np.ndarray:
-    """An example holds one of its sense's words. A verb's definition begins with a verb; a noun's does not."""
+    """An example holds one of its sense's words. A verb's definition begins with a verb, unlike a noun's."""
     labels = np.full(len(tokens.ids), ANY_KIND, np.int32)
     lemmas = tokens.words["lemma"][tokens.ids]
     for (_, sense, is_example), first, end in zip(texts, tokens.bounds, tokens.bounds[1:], strict=False):
@@ -84,7 +110,14 @@ def _kinds_with(lemmas: list[int], wanted: set[int]) -> int:
     return 0 if wanted.isdisjoint(lemmas) else sum(1 << k for k in range(w.FUNCTION) if lemmas[k] in wanted)
 
 
-def corpus_labels(tokens: Tokens, sentences: Sequence[Sentence]) -> np.ndarray:
+def _is_determined(sentence: Sentence, n: int) -> bool:
+    while n and sentence.tags[n - 1] in ("ADJ", "PROPN"):
+        n -= 1
+    return n > 0 and sentence.tokens[n - 1].lower() in ("the", "a", "an", "this", "its", "our", "their", "'s")
+
+
+def corpus_labels(tokens: Tokens, sentences: Sequence[Sentence], fully_tagged: bool) -> np.ndarray:
+    """Where only verbs were tagged by people, the other words are only known not to be verbs."""
     labels = np.full(len(tokens.ids), ANY_KIND, np.int32)
     words = tokens.words[tokens.ids]
     roles, flags, shapes = words["role"].tolist(), words["flags"].tolist(), words["shape"].tolist()
@@ -102,7 +135,7 @@ def corpus_labels(tokens: Tokens, sentences: Sequence[Sentence]) -> np.ndarray:
             tag, lemma = tag_of(label), sentence.lemmas[n]
             if label == "PROPN" and n not in marked:
                 # "the Security Committee" is made of ordinary words; "Mr. Baker" is not.
-                described = n > 0 and sentence.tokens[n - 1].lower() in ("the", "a", "an")
+                described = _is_determined(sentence, n)
                 for at in range(first, end):
                     if shapes[at] and roles[at] < w.DETERMINER:
                         labels[at] = (
@@ -119,9 +152,15 @@ def corpus_labels(tokens: Tokens, sentences: Sequence[Sentence]) -> np.ndarray:
                     labels[first] = ANY_KIND & ~(1 << w.VERB | 1 << w.VERB_S)
                     labels[end - 1] = _NOUNS
             elif label == "AUX":
-                labels[first] = 1 << w.AUXILIARY
-            elif tag > Tag.UNKNOWN:
+                # A main verb within an idiom has no sense either, and the reader calls it an auxiliary too.
+                is_sure = roles[first] == w.MODAL or not {"VERB", "AUX"}.isdisjoint(
+                    sentence.tags[n + 1 : n + 5]
+                )
+                labels[first] = 1 << w.AUXILIARY if is_sure else ANY_KIND
+            elif tag > Tag.UNKNOWN or (fully_tagged and not lemma and form.lower() == "so"):
                 labels[first] = 1 << w.FUNCTION
+            elif not fully_tagged and tag != Tag.VERB:
+                labels[first] = ANY_KIND & ~w.VERB_KINDS & ~(1 << w.AUXILIARY)
             elif tag >= 0 and (lemma or roles[first] < w.DETERMINER):
                 kinds = w.KINDS_OF_TAG[tag] & ~(_NAME if flags[first] & w.COMMON else 0)
                 exact = _kinds_with(words["lemma"][first].tolist(), {term(lemma)}) if lemma else 0

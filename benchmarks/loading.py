@@ -43,7 +43,7 @@ def measure(label, home, work):
     result = work()
     done.set()
     print(
-        f"{label}: {time.perf_counter() - wall:.1f} s; processor: Python {time.process_time() - python:.1f} s, "
+        f"{label}: {time.perf_counter() - wall:.1f} s; CPU: Python {time.process_time() - python:.1f} s, "
         f"Neo4j {server_seconds(home) - server:.1f} s; Python's memory {max(sizes) >> 20} MB\n  {result}",
         flush=True,
     )

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class Reference:
 
 
 class Trial:
-    """`settings` name the store, as the environment does. `server` is its LocalServer, if that may be killed."""
+    """`settings` name the store, as the environment does. `server` is the LocalServer to kill."""
 
     def __init__(self, settings, folder, site, server=None):
         self.settings, self.folder, self.server, self.references = settings, folder, server, {}
@@ -61,13 +61,14 @@ class Trial:
         }
 
     def reset(self):
+        """The store and the snapshot from which each command starts."""
         from kg import pipeline, sources
         from kg.graph.loading import add
         from kg.graph.sync import sync
         from kg.records import Entry, Sense, Word
 
         for path in self.settings.home.glob("*"):
-            if path.is_dir() and path.name != "neo4j":
+            if path.is_dir() and path.name not in ("neo4j", "kernels"):
                 shutil.rmtree(path)
         entries = [
             Entry(
@@ -115,7 +116,7 @@ class Trial:
             return graph_state(graph), Tagger.load(settings=self.settings).snapshot.fingerprint
 
     def kill(self, stage, victim, chance):
-        """One kill of `victim`, `kg` or `neo4j`. Gives the query that it followed, or None if it came too late."""
+        """One kill of `kg` or `neo4j`. Gives the query that it followed, or None if it came too late."""
         from kg import Tagger
         from kg.graph import process as java
 
@@ -158,6 +159,10 @@ def trial(settings, folder, server=None):
     from crawl_samples import Archive, macmillan_page
     from loopback_site import Site
 
+    kernels = settings.cache / "test-kernels"  # compiled once, not for each new home
+    kernels.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):
+        (settings.home / "kernels").symlink_to(kernels, target_is_directory=True)
     pages = {(w, "20180501000000"): macmillan_page(w, "noun", definition(w, 1)) for w in WORDS[:12]}
     with Site(Archive(pages)) as site:
         yield Trial(settings, Path(folder), site.url, server)

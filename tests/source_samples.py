@@ -40,7 +40,8 @@ TEI = """\
 <licence target="https://example.org/free"/></availability></publicationStmt></fileDesc></teiHeader>
 <text><body>
 <entry xml:id="bank" xml:lang="de"><form type="lemma"><orth>Bank</orth></form>
-<form type="inflected"><orth>Bänke</orth></form><gramGrp><gram type="pos" norm="NOUN">Subst.</gram></gramGrp>
+<form type="inflected"><orth>Bänke</orth></form>
+<gramGrp><gram type="pos" norm="NOUN">Subst.</gram></gramGrp>
 <sense xml:id="bank.1"><usg type="domain">Möbel</usg><def>langer <hi>Sitz</hi></def>
 <cit type="example"><quote>auf der Bank</quote></cit><sense xml:id="bank.1a"><def>Sitz der Richter</def></sense>
 </sense>
@@ -134,8 +135,8 @@ def write_nkjp_text(folder, *tokens):
         segment = f'<seg corresp="ann_segmentation.xml#segm_1.{n}-seg">'
         glued = '<f name="nps"><binary value="true"/></f>' * reading.endswith("interp")
         words.append(
-            f'{segment}<fs type="morph"><f name="orth"><string>{form}</string></f>{glued}<f name="disamb"><fs>'
-            f'<f name="interpretation"><string>{reading}</string></f></fs></f></fs></seg>'
+            f'{segment}<fs type="morph"><f name="orth"><string>{form}</string></f>{glued}<f name="disamb">'
+            f'<fs><f name="interpretation"><string>{reading}</string></f></fs></f></fs></seg>'
         )
         if sense:
             senses.append(

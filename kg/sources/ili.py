@@ -11,9 +11,10 @@ def read_map(path: Path) -> dict[str, str]:
     """The interlingual id for each of WordNet's local ids. Rows above the first pair are headings."""
     found: dict[str, str] = {}
     for line, cells in read_rows(path):
-        pair = re.fullmatch(r"(i\d+) (\d{8})-([nvars])", " ".join(" ".join(cells).lower().split()))
-        if pair:
-            found[f"{pair[2]}-{pair[3].replace('s', 'a')}"] = pair[1]
+        row = " ".join(cells).lower()
+        ili, synset = re.search(r"\bi\d+\b", row), re.search(r"\b(\d{8})-([nvars])\b", row)
+        if ili and synset:
+            found[f"{synset[1]}-{synset[2].replace('s', 'a')}"] = ili[0]
         elif found:
             raise InputError(
                 f"{path}, line {line}: not an id and a synset, like 'i1 00001740-a'; mend the row"

@@ -1,5 +1,6 @@
 """What dictionary readers share: parts of speech by any name, and each word's count of senses so far."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -12,6 +13,7 @@ _NAMES = {
     "a": "a s j jj adj adjective adjectives",
     "r": "r rb adv adverb adverbs",
 }
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f]")
 _LETTERS = {name: letter for letter, names in _NAMES.items() for name in names.split()}
 
 
@@ -21,7 +23,8 @@ def pos_named(name: str) -> str:
 
 
 def tidy(text: str) -> str:
-    return " ".join(text.split())
+    """One line, without the padding and colour codes that exports leave."""
+    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
 
 
 class Ranks:

@@ -28,7 +28,7 @@ def _entry(instance: Any) -> Entry:
     lemma, _, pos = instance.getparent().get("item").rpartition("-")
     keys = tuple(answer.get("senseid") for answer in instance.iter("answer"))
     forms: list[str] = []
-    lemmas, tags, marks = [], [], []
+    lemmas, tags, marks = [], [], list[Mark]()
     for word in instance.iter("wf"):
         form = (word.text or "").strip()
         is_target = word.getparent().tag == "head" and not marks

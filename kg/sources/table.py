@@ -46,7 +46,7 @@ def _entries(request: Request) -> Iterator[Entry]:
 
 def _distinct_rows(request: Request) -> list[tuple[Row, list[str]]]:
     """Each sense's row and words. Rows with one id and one definition list synonyms."""
-    found: dict[Any, tuple[Row, list[str]]] = {}
+    found: dict[Any, tuple[Row, dict[str, None]]] = {}
     for row in read_table(request.path, _REQUIRED, _OPTIONAL):
         where = f"{request.path}, line {row.line}"
         for name in "lemma", "definition", "id":
@@ -58,14 +58,14 @@ def _distinct_rows(request: Request) -> list[tuple[Row, list[str]]]:
         if not fold(lemma) or not definition:
             request.skipped[f"rows with no {'definition' if fold(lemma) else 'lemma'}"] += 1
             continue
-        first, forms = found.setdefault(sense_id or (lemma, pos_named(pos), definition), (row, []))
+        first, forms = found.setdefault(sense_id or (lemma, pos_named(pos), definition), (row, {}))
         if _text(first.values["definition"]) != definition:
             raise InputError(
                 f"{where}: the id {sense_id!r} is on line {first.line} too; give each sense its own"
             )
         request.skipped["repeated rows"] += lemma in forms
-        forms += lemma, *_names(row.values.get("aliases"))
-    return list(found.values())
+        forms |= dict.fromkeys((lemma, *_names(row.values.get("aliases"))))
+    return [(row, list(forms)) for row, forms in found.values()]
 
 
 def _text(cell: Any) -> str:

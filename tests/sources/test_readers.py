@@ -40,6 +40,11 @@ def test_a_glossary_gives_its_rows(read):
     assert brief(read("table", "g.csv", words={"c++"})[1]) == [("C++", "x", "A programming language.")]
 
 
+def test_padding_and_colour_codes_are_no_part_of_a_cell(read):
+    rows = "lemma,definition\nlock\0,\x1b[32mA\u00a0flag.\x1b[0m\n"
+    assert brief(read("table", "g.csv", rows)[1]) == [("lock", "x", "A flag.")]
+
+
 def test_json_lines_may_hold_lists_and_numbers(read):
     line = '{"Term": "2,4-D", "Meaning": "A weedkiller.", "id": 12, "aliases": ["a, b"], "examples": null}'
     [sense] = senses(read("table", "g.jsonl", line)[1])
@@ -101,7 +106,7 @@ def test_a_wordnet_gives_synsets_and_each_relation_once(read):
 
 def test_reading_a_wordnet_leaves_nothing_in_the_home(tmp_path):
     (tmp_path / "wn.xml").write_text(LMF, "utf-8")
-    code = "import kg.sources, pathlib; print(len([*kg.sources.read('lmf', pathlib.Path('wn.xml'), None).entries]))"
+    code = "from kg.sources import *; print(len([*read('lmf', Path('wn.xml'), None).entries]))"
     home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
     result = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | home, capture_output=True

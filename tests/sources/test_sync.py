@@ -50,7 +50,8 @@ def test_a_sense_is_stored_with_all_that_it_has(graph, ask):
     cub = Sense("n", "Its young.", (Word("wolf", 2),), parent=0)
     sync(graph, TOY, [Entry("wolf", (wolf, cub), revision="9", url="https://example.org/wolf")])
     assert ask(
-        "MATCH (w:Word)-[h:HAS_SENSE]->(:Sense {id: 'toy:1'}) RETURN w.lemma, h.rank, h.count, h.key, h.inflections"
+        "MATCH (w:Word)-[h:HAS_SENSE]->(:Sense {id: 'toy:1'}) "
+        "RETURN w.lemma, h.rank, h.count, h.key, h.inflections"
     ) == [("grey wolf", 2, 0, None, None), ("wolf", 1, 7, "wolf%1", ["wolves"])]
     assert ask("MATCH (:Sense {id: 'toy:1'})-[:HAS_GLOSS]->(g:Gloss) RETURN g.n, g.kind, g.text") == [
         (0, "definition", "A wild dog."),
@@ -156,7 +157,8 @@ def test_derived_edges_do_not_keep_a_sense(graph, ask):
     sync(graph, TOY, [BANK, *OTHERS])
     ask(
         "MATCH ({lemma: 'bank'})-->(s)-[:HAS_GLOSS]->(g), ({lemma: 'cat'})-->(cat) SET s.pagerank = 0.1 "
-        "CREATE (s)-[:ALIGNED_WITH {method: 'model', reviewed: false}]->(cat), (g)-[:MEANS {origin: 'bootstrap'}]->(cat)"
+        "CREATE (s)-[:ALIGNED_WITH {method: 'model', reviewed: false}]->(cat), "
+        "(g)-[:MEANS {origin: 'bootstrap'}]->(cat)"
     )
     assert sync(graph, TOY, OTHERS).kept == 0
     assert (
@@ -352,5 +354,6 @@ VERSIONS = st.dictionaries(
 def test_whatever_came_before_the_graph_ends_as_the_last_file_says(graph, ask, version):
     sync(graph, TOY, [entry(word, *definitions) for word, definitions in version.items()], force=True)
     assert ask(
-        "MATCH (:Word)-[h:HAS_SENSE]->(s)-[:HAS_GLOSS]->(g), (s)-[:IN_ENTRY]->(e) RETURN e.title, h.rank, g.text"
+        "MATCH (:Word)-[h:HAS_SENSE]->(s)-[:HAS_GLOSS]->(g), (s)-[:IN_ENTRY]->(e) "
+        "RETURN e.title, h.rank, g.text"
     ) == sorted((word, n, text) for word, texts in version.items() for n, text in enumerate(texts, 1))

@@ -98,7 +98,7 @@ def sync(
             gone = [
                 title
                 for title, _ in (graph.read("sync/revisions", source=source.id) if whole else ())
-                if title not in stage and title not in unread and (scope is None or fold(title) in scope)
+                if title not in stage and title not in unread and _covers(scope, title)
             ]
             if claim is None:
                 _weigh(comparer, gone, report, force)
@@ -118,6 +118,11 @@ def _rare_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+def _covers(scope: Container[str] | None, title: str) -> bool:
+    """`Crane (bird)` belongs to the word `crane`."""
+    return scope is None or fold(title) in scope or fold(title.partition(" (")[0]) in scope
 
 
 def _note_unread(graph: Graph, titles: list[str], entries_read: int, report: Report) -> None:

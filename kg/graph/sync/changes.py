@@ -1,6 +1,6 @@
 """The difference between a batch of entries and the graph, as rows for the queries in cypher/sync/."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -176,7 +176,7 @@ class Comparer:
     def _sentence_rows(
         self, title: str, sentences: list[Plain], old_items: Mapping[str, Stored]
     ) -> list[Plain]:
-        rows, taken = [], set[str]()
+        rows, repeats = [], Counter[str]()
         for n, row in enumerate(sentences):
             starts, tokens = row["starts"], row["tokens"]
             marks = dict.fromkeys(
@@ -186,9 +186,10 @@ class Comparer:
                 if key in self.senses_of_keys
             )
             row["marks"] = [[at, starts[at], starts[at] + len(tokens[at]), sense] for at, sense in marks]
-            row |= {"id": identity.mint(f"{self._prefix}{title}#", row["text"], taken), "doc": title, "n": n}
+            digest = identity.digest(row["text"] + "'" * repeats[row["text"]])
+            repeats[row["text"]] += 1
+            row |= {"id": f"{self._prefix}{title}#{digest}", "doc": title, "n": n}
             row |= {"hash": _hash(row), "new": row["id"] not in old_items}
-            taken.add(row["id"])
             rows.append(row)
         return rows
 

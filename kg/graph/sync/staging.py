@@ -14,7 +14,20 @@ from kg.text.terms import fold
 
 MAX_NAME = 1_000  # characters; Neo4j cannot index a value of more than 8 kB
 MAX_ENTRY_ITEMS = 20_000  # an entry is one transaction
+MAX_ENTRY_BYTES = 32 << 20
 BATCH_ITEMS = 4_000
+BATCH_BYTES = 8 << 20
+
+_TABLES = """
+PRAGMA journal_mode = OFF;
+CREATE TABLE parts (title TEXT, revision TEXT, url TEXT, size, body, late);
+CREATE INDEX parts_by_title ON parts (title);
+CREATE TABLE entries (title TEXT UNIQUE, revision TEXT, url TEXT, size, bytes, late);
+CREATE TRIGGER list_entry AFTER INSERT ON parts BEGIN
+    INSERT INTO entries VALUES (new.title, new.revision, new.url, new.size, length(new.body), new.late)
+    ON CONFLICT (title) DO UPDATE SET size = size + excluded.size, bytes = bytes + excluded.bytes;
+END;
+"""
 
 Plain = dict[str, Any]
 """A record as JSON has it."""
@@ -60,22 +73,17 @@ class Stage:
         self.keys: Counter[str] = Counter()
         self.size = 0
         self._database = database
-        database.execute("PRAGMA journal_mode = OFF")
-        database.execute(
-            "CREATE TABLE entries (title TEXT UNIQUE, revision TEXT, url TEXT, size, body, late)"
-        )
+        database.executescript(_TABLES)
 
     def fill(self, entries: Iterable[Entry], skipped: Counter[str]) -> None:
         self._database.executemany(
-            """INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (title) DO UPDATE
-            SET size = size + excluded.size, body = CAST(body || char(10) || excluded.body AS BLOB)""",
-            self._rows(entries, skipped),
+            "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries, skipped)
         )
-        for title, size in self._database.execute(
-            "SELECT title, size FROM entries WHERE size > ?", [MAX_ENTRY_ITEMS]
-        ):
+        too_large = "SELECT title FROM entries WHERE size > ? OR bytes > ?"
+        for [title] in self._database.execute(too_large, [MAX_ENTRY_ITEMS, MAX_ENTRY_BYTES]):
             raise LimitError(
-                f"{title!r} has {size:,} senses, past the limit of {MAX_ENTRY_ITEMS:,}; split it"
+                f"the entry {title!r} is past the limit of {MAX_ENTRY_ITEMS:,} senses or sentences "
+                f"and {MAX_ENTRY_BYTES >> 20} MB; split it"
             )
 
     def _rows(self, entries: Iterable[Entry], skipped: Counter[str]) -> Iterator[tuple[Any, ...]]:
@@ -107,15 +115,17 @@ class Stage:
 
     def batches(self) -> Iterator[list[Staged]]:
         """Whole entries in the order of reading, but senses before the sentences that may name them."""
+        listing = "SELECT title, revision, url, size FROM entries WHERE late = ? ORDER BY rowid"
+        parts = "SELECT body FROM parts WHERE title = ? ORDER BY rowid"
         for late in False, True:
-            batch, size = [], 0
-            query = "SELECT title, revision, url, size, body FROM entries WHERE late = ? ORDER BY rowid"
-            for entry in map(Staged._make, self._database.execute(query, [late])):
-                batch.append(entry)
-                size += max(entry.size, 1)
-                if size >= BATCH_ITEMS:
+            batch, items, length = [], 0, 0
+            for title, revision, url, size in self._database.execute(listing, [late]):
+                body = b"\n".join([part for [part] in self._database.execute(parts, [title])])
+                batch.append(Staged(title, revision, url, size, body))
+                items, length = items + max(size, 1), length + len(body)
+                if items >= BATCH_ITEMS or length >= BATCH_BYTES:
                     yield batch
-                    batch, size = [], 0
+                    batch, items, length = [], 0, 0
             if batch:
                 yield batch
 

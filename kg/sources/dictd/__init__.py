@@ -15,7 +15,7 @@ from kg.sources.dictd import gcide, plain
 from kg.sources.listing import tidy
 
 MAX_BYTES = 1 << 30
-MAX_ENTRY_BYTES = 1 << 20
+MAX_ENTRY_BYTES = 256 << 10  # ten times the longest in Debian's databases
 _DIGITS = {c: n for n, c in enumerate(string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/")}
 _INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})\s*(?:\t(.*))?")
 _ABOUT = re.compile(r"00-?(?:database|gcide|web1913)-?(.*)")
@@ -50,8 +50,9 @@ def read(request: Request) -> tuple[Source, Iterator[Entry]]:
         url=notes.get("url", ""),
     )
     spans = [span for span in sorted(index) if span[1] <= MAX_ENTRY_BYTES]
-    request.skipped["entries of more than 1 MB"] += len(index) - len(spans)
+    request.skipped["entries of more than 256 kB"] += len(index) - len(spans)
     sample = spans[:: len(spans) // 50 + 1]
+    entries: Iterator[Entry]
     if 2 * sum(gcide.has_layout(text(*span)) for span in sample) > len(sample):
         entries = (entry for span in spans for entry in gcide.parse(text(*span), request.skipped))
     else:

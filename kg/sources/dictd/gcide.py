@@ -37,7 +37,9 @@ _AUTHOR = re.compile(r" ?--(?=[A-Z1-9])(?:[^\s\"]+ ?){1,8}?(?=$|\"|\[|See |Also 
 _QUOTATION = re.compile(r'(?<=[.;?!\]]) "([^"]{1,400})"')
 _EXAMPLES = re.compile(r"[;:,] (?:-- )?as, ")
 _ETYMOLOGY = re.compile(r"\[(?:From|Cf|See|Gr|[A-Z]{0,2}L|O?[EF]|AS|G|It|Sp)\b")
-_FORM_OF = re.compile(r"(?:(?:(?:obs|imp|p|pr|pl|vb|n|sing|pres|pers)\.|&) )*of \{([^{}]+)\}", re.IGNORECASE)
+_FORM_OF = re.compile(
+    r"(?:(?:(?:obs|imp|p|pr|pl|vb|n|sing|pres|pers)\.|&) ){0,12}of \{([^{}]+)\}", re.IGNORECASE
+)
 _QUOTATION_INDENT = 9
 
 
@@ -148,7 +150,8 @@ def _lower(form: str) -> str:
 
 def _heading(text: str) -> tuple[_Heading, str]:
     """The headwords and their grammar, and the text that follows them."""
-    forms, grammar, inflections, labels = [], [], [], []
+    forms: list[str] = []
+    grammar, inflections, labels = [], [], []
     at = form_of_start = 0
     while True:
         if part := _HEAD_PART.match(text, at) if forms else None:
@@ -186,7 +189,7 @@ def _phrase(forms: list[str]) -> _Heading:
 
 def _parts(text: str) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
     """A definition, without its labels, examples and authorities; then the labels and the examples."""
-    labels, examples = [], []
+    labels, examples = list[str](), list[str]()
     if "-- {" in text:  # derived words that are only listed
         text = re.sub(r"(?<=[.\]]) -- \{.*", "", text)
     if "--" in text:

@@ -87,7 +87,7 @@ def _letters(text: str) -> str:
 
 def _opening(paragraph: str) -> tuple[str, tuple[str, ...], str]:
     """The part of speech, the labels, and the text after them and any pronunciation."""
-    pos, labels, at = "", [], 0
+    pos, labels, at = "", list[str](), 0
     while found := _OPENING.match(paragraph, at):
         at = found.end()
         pos = pos or pos_named(found["pos"] or "").strip("x")

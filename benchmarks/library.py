@@ -1,4 +1,4 @@
-"""Time the query library and the client on the store of KG_HOME, beside a bare round trip. About a minute.
+"""Time the query library and the client on the local store of KG_HOME, beside a bare round trip. About a minute.
 
 Words and senses are drawn at random, by corpus frequency, so that the crowded parts of the graph are met.
 """
@@ -10,13 +10,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import psutil
+
 from kg import Client
 from kg.formats.rows import print_rows
-from kg.graph import library
+from kg.graph import library, process
+from kg.graph.server import LocalServer
 
-CALLS = 60
-WARM_UP = 40
-SCANNING_CALLS = 3
+CALLS = 40
+WARM_UP = 20
+SCANNING_CALLS = 2
 POOL = """
 MATCH (word:Word)-[listing:HAS_SENSE]->(sense:Sense {source: 'wn30'}) WHERE listing.count > 0
 RETURN word.lemma AS word, sense.id AS sense, sense.definition AS text, listing.count AS count
@@ -24,14 +27,24 @@ ORDER BY sense, word
 """
 
 
-def timed(name: str, calls: Sequence[Callable[[], Any]], warm_up: int) -> dict[str, Any]:
-    times = []
-    for call in calls:
+def measure(
+    server: psutil.Process, name: str, calls: Sequence[Callable[[], Any]], warm_up: int
+) -> dict[str, Any]:
+    """CPU time is the client's and the whole server's, so it holds on a busy machine too."""
+    for call in calls[:warm_up]:
+        call()
+    times, used = [], time.process_time() + sum(server.cpu_times()[:2])
+    for call in calls[warm_up:]:
         start = time.perf_counter()
         call()
         times.append((time.perf_counter() - start) * 1000)
-    times = sorted(times[warm_up:])
-    return {"call": name, "median ms": statistics.median(times), "95% ms": times[int(len(times) * 0.95)]}
+    used = time.process_time() + sum(server.cpu_times()[:2]) - used
+    return {
+        "call": name,
+        "median ms": statistics.median(times),
+        "95% ms": sorted(times)[int(len(times) * 0.95)],
+        "mean CPU ms": used * 1000 / len(times),
+    }
 
 
 def operators(plan: dict[str, Any]) -> str:
@@ -41,6 +54,7 @@ def operators(plan: dict[str, Any]) -> str:
 def main() -> None:
     draw = random.Random(0)
     with Client() as client:
+        timed = partial(measure, process.find(LocalServer(client.settings).folder))
         dictionaries = [row["id"] for row in client.query("sources") if row["role"] == "dictionary"]
         print("dictionaries:", *dictionaries)
         pool = client.query(POOL)

@@ -3,6 +3,7 @@
 The store is only read; stop its server first. The baseline is a start with Java's own defaults.
 """
 
+import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import psutil
+
 from kg.formats.rows import print_rows
 from kg.graph import class_archive, distribution
 from kg.graph.backup import backup, restore
@@ -18,10 +21,14 @@ from kg.graph.server import LocalServer
 from kg.settings import Settings
 
 
+def cpu_seconds() -> float:
+    return sum(os.times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+
 def timed(step: str, call: Callable[[], Any]) -> dict[str, Any]:
-    start = time.perf_counter()
+    start, used = time.perf_counter(), cpu_seconds()
     call()
-    return {"step": step, "seconds": round(time.perf_counter() - start, 1)}
+    return {"step": step, "seconds": time.perf_counter() - start, "CPU seconds": cpu_seconds() - used}
 
 
 def main() -> None:

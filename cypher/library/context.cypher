@@ -1,4 +1,4 @@
-// The top senses of the context that `kg rank --write` last stored.
+// The top senses of the context that "kg rank --write" last stored.
 // $limit: integer, by default 25.
 MATCH (sense:Sense) WHERE sense.ppr > 0
 WITH sense ORDER BY sense.ppr DESC, sense.id LIMIT toInteger($limit)

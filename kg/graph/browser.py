@@ -24,6 +24,8 @@ def with_our_pages(jar: Path) -> Path:
     """A copy of Browser's jar that also holds our pages: it loads nothing from any other origin."""
     pages = {"sensegraph.html": guide(), "sensegraph.grass": (FOLDER / "style.grass").read_text("utf-8")}
     copy = jar.with_name(f"sensegraph-{hashlib.sha256(repr(pages).encode()).hexdigest()[:12]}.jar")
+    if is_zipfile(copy):
+        return copy
     with exclusive(jar.with_name("copy.lock")):
         if not is_zipfile(copy):
             draft = Path(shutil.copyfile(jar, copy.with_suffix(".part")))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import neo4j
 from more_itertools import chunked
+from neo4j.exceptions import DriverError, Neo4jError
 
 from kg.errors import ServerError, StoreError
 from kg.graph import cypher
@@ -77,18 +78,24 @@ class Graph:
         values = dict(params or {})
         if COMMITS_ITSELF.search(text):
             return list(self.stream(text, values, write))
-        with self.session(write) as session:
+        with self.session(write, fetch_size=-1) as session:
+            if not write:  # one round trip, where a managed transaction takes three
+                try:
+                    return list(session.run(text, values))
+                except (Neo4jError, DriverError) as error:
+                    if not error.is_retryable():
+                        raise
             attempt = session.execute_write if write else session.execute_read
             return attempt(lambda transaction: list(transaction.run(text, values)))
 
     @contextmanager
-    def session(self, write: bool) -> Iterator[neo4j.Session]:
+    def session(self, write: bool, fetch_size: int = FETCH_ROWS) -> Iterator[neo4j.Session]:
         with (
             explained(self.address),
             self.driver.session(
                 database=self.database,
                 default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-                fetch_size=FETCH_ROWS,
+                fetch_size=fetch_size,
                 bookmark_manager=self.driver.execute_query_bookmark_manager,
             ) as session,
         ):

@@ -33,7 +33,9 @@ def _explain(error: driver.Neo4jError | driver.DriverError, address: Address) ->
         problem = f"refused the password of {address.username!r}" if address.password else "needs a password"
         mend = "set NEO4J_USERNAME and NEO4J_PASSWORD"
         if address.browser:
-            mend = "put the current one in the file that 'kg db status' names"
+            mend = (
+                "to get a new one, delete the password file that 'kg db status' names, and run 'kg db stop'"
+            )
         return ServerError(f"Neo4j at {address.uri} {problem}; {mend}")
     if code.endswith("DatabaseNotFound"):
         return ServerError(f"{error.message} Correct NEO4J_DATABASE, or unset it")

@@ -36,8 +36,8 @@ def test_any_id_finds_a_sense(client):
 
 
 def test_a_thousand_words_are_one_query(client, monkeypatch):
-    sent, run = [], neo4j.ManagedTransaction.run
-    monkeypatch.setattr(neo4j.ManagedTransaction, "run", lambda *args: sent.append(args) or run(*args))
+    sent, run = [], neo4j.Session.run
+    monkeypatch.setattr(neo4j.Session, "run", lambda *args: sent.append(args) or run(*args))
     found = client.lookup(["DOG", *(f"word{n}" for n in range(999))])
     assert (len(sent), len(found), found["word1"], found["DOG"][0].name) == (1, 1000, [], "dog.n.01")
 

@@ -174,7 +174,7 @@ def _describe(
     closer = tail["role"] if tail["role"] >= w.DETERMINER else last_kind
     ending = tail["identity"] if tail["role"] >= w.DETERMINER else 0
     is_verb = w.VERB <= first_kind <= w.VERB_ING
-    acts = is_verb or w.VERB <= last_kind <= w.VERB_ING
+    acts = is_verb or w.VERB <= last_kind <= (w.ADJ if used & _AS_VERB else w.VERB_ING)
     values = row[FEATURES:]
     key = values[0]
     values[1] = key * _SPREAD + governs

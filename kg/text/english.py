@@ -20,6 +20,8 @@ _UNINFLECTED = (w.NOUN,) * 3 + (w.VERB,) * 4 + (w.ADJ,) * 2 + (w.ADV,) * 2
 _FITTING = (LOWER, LOWER | CAPITAL, LOWER | CAPITAL | UPPER)
 _LONGEST_ACRONYM = 5
 _ONES, _ONESELF = key("one's"), key("oneself")
+_CHANGED_STEM = re.compile(r"(?:ie[sd]|(?:x|ch|sh|ss)es|([bgmnpt])\1(?:ed|ing))$")
+"""With no dictionary to ask, these endings suggest the last of `regular_stems` rather than the first."""
 _WEIGHT = attrgetter("weight")
 
 
@@ -320,7 +322,7 @@ class English:
             [s.key for s in self._stems(folded) if set(s.kinds) & set(kinds)] if folded[-1:] in "sdg" else []
         )
         begins = (k for k in options for lexicon in self._lexicons if lexicon.has(k))
-        return next(begins, options[-1] if options else 0)
+        return next(begins, options[-1 if _CHANGED_STEM.search(folded) else 0] if options else 0)
 
 
 def _with_rival_plural(best: dict[int, Reading], readings: list[Reading]) -> dict[int, Reading]:

@@ -59,6 +59,8 @@ def measure(label, text, words, *options):
     seconds, cpu = time.perf_counter() - began, sum(os.times()[2:4]) - cpu_before
     with output.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:8]
+        file.seek(0)
+        lines = sum(1 for _ in file)
     size = output.stat().st_size
     output.unlink()
     return {
@@ -69,6 +71,7 @@ def measure(label, text, words, *options):
         "words a second": round(words / seconds),
         "peak MB": round(peak / 1e6),
         "output MB": size / 1e6,
+        "lines": lines,
         "sha256": digest,
     }
 

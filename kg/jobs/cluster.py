@@ -38,10 +38,10 @@ class _Cluster:
         future = self._send(pieces)
 
         def result() -> bytes:
-            packed = future.result()
+            packed = _outcome(future)
             while packed is None:  # it ran on a worker that has joined or restarted since
                 self.equip()
-                packed = self._send(pieces).result()
+                packed = _outcome(self._send(pieces))
             return zlib.decompress(packed)
 
         return result
@@ -104,10 +104,28 @@ def cluster(address: str, recipe: Recipe, snapshot: Snapshot) -> Iterator[_Clust
             workers = _Cluster(client, recipe, snapshot)
             workers.equip()
             yield workers
-        except (CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError) as error:
-            raise KgError(
-                f"the cluster stopped working ({error}); mend it and run the command again"
-            ) from error
+        except (
+            CancelledError,
+            distributed.client.ClosedClientError,
+            distributed.comm.CommClosedError,
+        ) as error:
+            raise _failure(error) from error
+
+
+def _outcome(future: Any) -> bytes | None:
+    try:
+        return future.result()
+    except KgError:
+        raise
+    except Exception as error:  # whatever another machine raised
+        raise _failure(error) from error
+
+
+def _failure(error: BaseException) -> KgError:
+    return KgError(
+        f"the cluster failed ({type(error).__name__}: {error}); check that its scheduler and workers "
+        f"are running with sensegraph {__version__}, and run the command again"
+    )
 
 
 class _Task:

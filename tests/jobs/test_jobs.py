@@ -89,7 +89,7 @@ def stopped(tag, monkeypatch):
 
 def test_a_stopped_job_resumes_with_its_own_snapshot(tag, stopped, monkeypatch):
     whole = tag("-i", "a.txt", "-f", "jsonl", *METHOD)
-    monkeypatch.setenv("KG_HOME", str(Path("empty-home").absolute()))
+    monkeypatch.setenv("KG_HOME", str(Path("home-with-no-snapshot").absolute()))
     assert tag(*stopped).stderr == whole.stderr.strip() + " Resumed after 2 parts.\n"
     assert Path("out.jsonl").read_bytes() == whole.stdout_bytes
     assert not Path("out.jsonl.parts").exists()
@@ -118,11 +118,12 @@ def test_a_users_folder_is_not_taken_for_parts(tag):
 
 
 @pytest.fixture
-def spawn(tmp_path):
-    """Starts a process with an empty home of its own, and ends it after the test."""
+def spawn(tmp_path, full_home):
+    """Starts a process with a home of its own, empty but for compiled code, and ends it after the test."""
     with ExitStack() as stack:
 
         def start(name, *command):
+            shutil.copytree(full_home.home / "kernels", tmp_path / name / "home/kernels")
             env = os.environ | dict.fromkeys(("KG_HOME", "KG_CACHE"), str(tmp_path / name / "home"))
             env["DASK_TEMPORARY_DIRECTORY"] = str(tmp_path / name)
             log = stack.enter_context((tmp_path / f"{name}.log").open("w"))
@@ -167,7 +168,7 @@ def test_a_cluster_survives_a_killed_worker_and_a_killed_job(tag, spawn):
     assert "Resumed after" in tag(*on_cluster).stderr
     assert Path("out.jsonl").read_bytes() == tag(*arguments, "-f", "jsonl").stdout_bytes
     assert [path.stat().st_mtime_ns for path in delivered("second")] == [arrival]
-    assert not Path("second/home").exists()
+    assert [path.name for path in Path("second/home").iterdir()] == ["kernels"]
 
 
 def test_an_absent_scheduler_is_named(tag, monkeypatch):

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from kg.errors import KgError
     from kg.client import Client
+    from kg.errors import KgError
     from kg.settings import Settings
     from kg.spans import Candidate, Sense, Span
     from kg.tagger import Tagger

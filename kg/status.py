@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from kg.contents import Contents
+from kg.graph import cypher
 from kg.graph.connection import Graph
 from kg.graph.export import read_sources
 from kg.publishing import stale_dictionaries
@@ -13,19 +14,20 @@ from kg.settings import Settings
 from kg.snapshot.folder import Snapshot
 
 
-def _state(graph: Graph, settings: Settings, snapshot: Snapshot) -> str | None:
-    rows = [list(row) for row in graph.read("export/last_transaction", database=settings.neo4j_database)]
-    return json.dumps([snapshot.fingerprint, rows]) if rows and rows[0][1] is not None else None
+def _state(graph: Graph, snapshot: Snapshot) -> str:
+    with graph.session(write=False) as session:
+        session.execute_read(lambda transaction: transaction.run(cypher.text("export/nothing")).consume())
+        return json.dumps([snapshot.fingerprint, sorted(session.last_bookmarks().raw_values)])
 
 
 def remember_transaction(graph: Graph, settings: Settings, snapshot: Snapshot) -> None:
     """While Neo4j commits nothing more, the snapshot is known to be current without reading the graph."""
-    (settings.home / "built-at.json").write_text(_state(graph, settings, snapshot) or "", "utf-8")
+    (settings.home / "built-at.json").write_text(_state(graph, snapshot), "utf-8")
 
 
 def _stale(graph: Graph, settings: Settings, snapshot: Snapshot) -> set[str]:
     with contextlib.suppress(OSError):
-        if (settings.home / "built-at.json").read_text("utf-8") == _state(graph, settings, snapshot):
+        if (settings.home / "built-at.json").read_text("utf-8") == _state(graph, snapshot):
             return set()
     loaded = {source.id for source in read_sources(graph)}
     contents = Contents.read(graph, loaded.intersection(snapshot.manifest["without"]))

@@ -62,7 +62,7 @@ def _fit(lessons: Sequence[Lesson], features: Iterable[Array]) -> Array:
         return value / len(sizes), (gradient + decay).ravel() / len(sizes)
 
     start = np.zeros(rows.shape[1] * 6)
-    return weights_of(optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-7}).x)
+    return weights_of(optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x)
 
 
 def fit_weights(lessons: Sequence[Lesson]) -> dict[str, list[float]]:

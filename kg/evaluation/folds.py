@@ -13,15 +13,15 @@ from kg.evaluation.answers import blocks_of, given_batch, marks_of, right_candid
 from kg.evaluation.scoring import fitting_inventory
 from kg.graph.connection import connect
 from kg.graph.export import StoredSense, read_senses, read_sources
-from kg.settings import Settings
-from kg.tagger import open_snapshot
-from kg.wsd.engine import inventory_ids
 from kg.progress import track
 from kg.records import Entry, Source, Word
+from kg.settings import Settings
 from kg.snapshot.arrays import Array
 from kg.snapshot.dictionary import Dictionary
+from kg.tagger import open_snapshot
 from kg.text.analyzer import Analyzer
 from kg.wsd.compiling import compiled
+from kg.wsd.engine import inventory_ids
 from kg.wsd.inventory import Inventory
 from kg.wsd.material import analyse
 from kg.wsd.model import shipped_weights, softmax

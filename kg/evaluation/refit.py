@@ -2,9 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
+import click
 import numpy as np
 
 from kg.contents import Contents
@@ -13,6 +15,7 @@ from kg.evaluation.fitting import Lesson, fit_weights
 from kg.graph.export import read_sources
 from kg.neural.encoder import Encoder
 from kg.pipeline import open_store
+from kg.progress import track
 from kg.records import Entry
 from kg.settings import Settings
 from kg.text.analyzer import Analyzer
@@ -20,65 +23,73 @@ from kg.wsd.compiling import compiled
 from kg.wsd.inventory import Inventory
 from kg.wsd.material import Material
 from kg.wsd.methods import KINDS
-from kg.wsd.model import WEIGHTS_FILE
+from kg.wsd.model import WEIGHTS_FILE, shipped_weights
 from kg.wsd.scorers.neural import NeuralScorer
 from kg.wsd.tuning import Tuning
 
+WEIGHED = ("ppr", "combined", "neural")
 FOLDS = 5
 FOLDS_USED = 2
 ENCODER_HOLDS_OUT = 20
 """The encoder has trained on all but every 20th document, so its weight is fitted on those alone."""
 
 
-def _lesson(
-    inventory: Inventory, analyzer: Analyzer, documents: Sequence[Entry], memo: dict[str, Any]
-) -> Lesson:
+def _lesson(inventory: Inventory, analyzer: Analyzer, documents: Sequence[Entry]) -> Lesson:
     blocks = list(blocks_of(documents))
-    batch = given_batch(inventory.table, analyzer, blocks)._replace(memo=memo)
+    batch = given_batch(inventory.table, analyzer, blocks)
     right = right_candidates(inventory.table, batch, marks_of(blocks))
     return Lesson(inventory, batch, inventory.feature_rows(batch), right)
 
 
-def lessons(
-    whole: Material, analyzer: Analyzer, documents: Sequence[Entry], encoder: Encoder
-) -> Iterator[tuple[str, str, Lesson]]:
-    """For each method and kind of inventory, held-out documents scored by what was compiled without them."""
-    contexts: dict[str, Any] = {}
-    for kind in KINDS:
-        for fold in range(FOLDS_USED):
-            groups = compiled(whole.without(np.arange(fold, len(documents), FOLDS)).reduced(kind))
-            for method in "ppr", "combined":
+def _fit_kind(
+    whole: Material,
+    analyzer: Analyzer,
+    documents: Sequence[Entry],
+    kind: str,
+    methods: Sequence[str],
+    encoder: Encoder,
+) -> dict[str, Any]:
+    """Each method's weights, from held-out documents scored by what was compiled without them."""
+    lessons = defaultdict(list)
+    for fold in range(FOLDS_USED):
+        groups = compiled(whole.without(np.arange(fold, len(documents), FOLDS)).reduced(kind))
+        for method in methods:
+            if method != "neural":
                 inventory = Inventory(whole.table, groups, method, None, Tuning())
-                yield method, kind, _lesson(inventory, analyzer, documents[fold::FOLDS], {})
-            if fold == 0:
-                inventory = Inventory(whole.table, groups, "neural", None, Tuning(), encoder)
-                inventory.scorers["neural"] = NeuralScorer(whole.table, encoder, trained=kind == "corpus")
-                yield "neural", kind, _lesson(inventory, analyzer, documents[::ENCODER_HOLDS_OUT], contexts)
+                lessons[method].append(_lesson(inventory, analyzer, documents[fold::FOLDS]))
+            elif fold == 0:
+                inventory = Inventory(whole.table, groups, method, None, Tuning(), encoder)
+                # Other dictionaries have no vectors that training tuned.
+                inventory.scorers[method] = NeuralScorer(
+                    whole.table, encoder, trained=kind in ("corpus", "counts")
+                )
+                lessons[method].append(_lesson(inventory, analyzer, documents[::ENCODER_HOLDS_OUT]))
+    return {method: fit_weights(found) for method, found in lessons.items()}
 
 
-def refit(contents: Contents, encoder: Encoder) -> dict[str, Any]:
+def refit(contents: Contents, methods: Sequence[str], encoder: Encoder) -> dict[str, Any]:
     id = contents.hubs["en"]
-    gathered: dict[str, dict[str, list[Lesson]]] = {}
-    for method, kind, lesson in lessons(
-        contents.material(id), contents.analyzer(id), contents.documents_for(id), encoder
-    ):
-        gathered.setdefault(method, {}).setdefault(kind, []).append(lesson)
-    return {
-        method: {kind: fit_weights(found) for kind, found in kinds.items()}
-        for method, kinds in gathered.items()
-    }
+    data = contents.material(id), contents.analyzer(id), contents.documents_for(id)
+    fitted = {kind: _fit_kind(*data, kind, methods, encoder) for kind in track(KINDS, "Fitting", len(KINDS))}
+    return {method: {kind: fitted[kind][method] for kind in KINDS} for method in methods}
 
 
-def main() -> None:
+def save(weights: dict[str, Any]) -> None:
+    """One feature a line, so that a diff can be read."""
+    text = re.sub(r"\[[^]]*]", lambda row: json.dumps(json.loads(row[0])), json.dumps(weights, indent=1))
+    WEIGHTS_FILE.write_text(text + "\n", "utf-8")
+
+
+@click.command()
+@click.argument("methods", nargs=-1, type=click.Choice(WEIGHED))
+def main(methods: tuple[str, ...]) -> None:
+    """Fit the weights of these methods, or of all, on SemCor."""
     settings = Settings.from_env()
     with open_store(settings) as graph:
         others = {source.id for source in read_sources(graph)} - {"wn30", "semcor"}
-        weights = refit(Contents.read(graph, without=others), Encoder(settings.model))
-    one_feature_a_line = re.sub(
-        r"\[[^]]*]", lambda row: json.dumps(json.loads(row[0])), json.dumps(weights, indent=1)
-    )
-    WEIGHTS_FILE.write_text(one_feature_a_line + "\n", "utf-8")
-    print(f"Wrote {WEIGHTS_FILE}; 'kg build' puts the weights in a snapshot.")
+        contents = Contents.read(graph, without=others)
+        save(shipped_weights() | refit(contents, methods or WEIGHED, Encoder(settings.model)))
+    click.echo(f"Wrote {WEIGHTS_FILE}; 'kg build' puts the weights in a snapshot.")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import fields
 from itertools import groupby
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.records import POS_LETTERS, Entry, Mark, Sentence, Source, Word
@@ -86,10 +87,12 @@ def read_documents(graph: "Graph", source: str) -> Iterator[Entry]:
         sentences = []
         for _, text, starts, tokens, lemmas, tags, meanings in rows:
             marks = tuple(
-                Mark(token, keys=tuple(id for _, id in group))
+                Mark(token, keys=tuple(intern(id) for _, id in group))
                 for token, group in groupby(sorted(meanings), key=lambda meaning: meaning[0])
             )
-            sentences.append(Sentence(text, tuple(starts), tuple(tokens), tuple(lemmas), tuple(tags), marks))
+            sentences.append(
+                Sentence(text, tuple(starts), *(tuple(map(intern, c)) for c in (tokens, lemmas, tags)), marks)
+            )
         yield Entry(title, sentences=tuple(sentences))
 
 

@@ -3,9 +3,8 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import orjson
@@ -30,7 +29,7 @@ class Dictionary:
 
     source: Source
     table: SenseTable
-    headwords: list[Headword]
+    lexicon: Lexicon
     gloss_texts: list[str]
     gloss_sense: Array
     gloss_is_example: Array
@@ -39,10 +38,6 @@ class Dictionary:
     relation_kinds: list[str]
     labels: dict[int, tuple[str, ...]]
     content_hash: str
-
-    @cached_property
-    def lexicon(self) -> Lexicon:
-        return Lexicon.build(self.headwords, self.source.language)
 
     @classmethod
     def gather(cls, source: Source, senses: Iterable[StoredSense]) -> "Dictionary":
@@ -65,7 +60,7 @@ class Dictionary:
         return cls(
             source,
             table,
-            columns.headwords(),
+            Lexicon.build(columns.headwords(), source.language),
             columns.gloss_texts,
             np.array(columns.gloss_sense, np.int32),
             np.array(columns.gloss_is_example, bool),
@@ -153,11 +148,9 @@ class _Columns:
     def _keep(records: list[bytes], value: list) -> None:
         records.append(bytes(memoryview(orjson.dumps(value))))  # orjson's own result holds a kilobyte or more
 
-    def headwords(self) -> list[Headword]:
-        return [
-            Headword(*word, *totals, tuple(sorted(self.inflections.get(word, ()))))
-            for word, totals in self.forms.items()
-        ]
+    def headwords(self) -> Iterator[Headword]:
+        for word, totals in self.forms.items():
+            yield Headword(*word, *totals, tuple(sorted(self.inflections.get(word, ()))))
 
     def table(self) -> dict[str, Array]:
         terms = np.array(self.pair_terms, np.uint64)

@@ -132,7 +132,7 @@ class Inventory:
     ) -> dict[str, Array]:
         """Rows of features as each scorer's log odds, under one target's weights."""
         if self._weights is None:
-            return {name: features[..., 0] for name in self.scorers}
+            return dict.fromkeys(self.scorers, features[..., 0])
         pos, familiarity = (gate[target] for gate in self.gates(batch))
         first, second = (weights[:, pos % 4] + weights[:, 4] * familiarity for weights in self._weights)
         terms = features * first * second[0]

@@ -20,7 +20,7 @@ class Tuning:
     damping: float = 0.85
     window: int | None = None
     prior: float = 1.0
-    tolerance: float = 1e-4
+    tolerance: float = 3e-4
     iterations: int = 50
     precision: float = 1e-12
     relation_weights: Mapping[str, float] = field(default_factory=dict, hash=False)

@@ -13,8 +13,8 @@ from kg.text.units import Units
 from kg.wsd.batch import Batch, Choices
 from kg.wsd.tuning import Tuning
 
-TOP = 2048
-CACHED_WORDS = 14_000
+TOP = 1280
+CACHED_WORDS = 22_000
 FARTHEST = 600
 _STRENGTH = (np.sqrt(LEVEL_VALUES) * 100).astype(np.float32)
 

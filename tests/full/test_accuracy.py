@@ -1,0 +1,57 @@
+import json
+
+import pytest
+
+from kg import Tagger
+from kg.evaluation.scoring import Exam
+from kg.formats.corpus import read_corpus
+
+pytestmark = pytest.mark.shared
+
+
+@pytest.fixture(scope="module")
+def exam(full_tagger, shared):
+    return Exam(full_tagger.snapshot, list(read_corpus(shared / "data/wsd-eval/ALL.data.xml")))
+
+
+def report(exam, method, raw=False):
+    return {row["set"]: row for row in exam.report(exam.run(Tagger(exam.snapshot, method), raw))}
+
+
+def test_first_sense_has_its_published_scores(exam):
+    rows = report(exam, "first-sense")
+    assert (rows["ALL"]["f1"], rows["senseval2"]["f1"], rows["not the first sense"]["targets"]) == (
+        65.2,
+        66.8,
+        2525,
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "f1", "not_first"), [("ppr", 67.3, 10), ("combined", 72, 28), ("neural", 77.5, 50)]
+)
+def test_methods_reach_their_targets(exam, method, f1, not_first):
+    rows = report(exam, method)
+    assert rows["ALL"]["f1"] >= f1
+    assert rows["not the first sense"]["f1"] >= not_first
+    assert rows["ALL"]["calibration_error"] <= 0.05
+    assert report(exam, method, raw=True)["ALL"]["f1"] >= rows["ALL"]["f1"] - 3
+
+
+@pytest.mark.parametrize("method", ["combined", "neural"])
+def test_reported_cases(full_tagger, shared, method):
+    tagger, wrong = Tagger(full_tagger.snapshot, method), []
+    for case in map(json.loads, (shared / "cases/tagging.jsonl").read_text("utf-8").splitlines()):
+        if "lookup" in case:
+            found, expected = [sense.name for sense in tagger.senses(case["lookup"])], [[case["synset"]]]
+        else:
+            start = len(case["span"].join(case["text"].split(case["span"] or None)[: case["occurrence"]]))
+            found = [
+                (s.text, s.lemma, s.pos, s.name) for s in tagger.tag(case["text"]) if s.start <= start < s.end
+            ]
+            expected = [[(case["span"], case["lemma"], case["pos"], n)] for n in case.get("synsets", ())] or [
+                []
+            ]
+        if found not in expected:
+            wrong.append((case["kind"], found))
+    assert not wrong

@@ -62,7 +62,7 @@ class Table:
 
 
 def manual_tags(data, dictionary):
-    """For each gloss word that a person tagged: the sense defined, the word, and the senses that are right."""
+    """For each gloss word that a person tagged: the sense defined, the word, and the right senses."""
     for path in sorted((data / "gloss-tags").glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
             for synset in map(json.loads, file):

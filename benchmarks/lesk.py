@@ -53,9 +53,7 @@ def main():
         for name, variant in VARIANTS.items():
             *_, mean = cross_validate(dictionary, documents, 10, "lesk", Tuning(), lesk={"variant": variant})
             rows.append({"corpus": corpus, "variant": name, **mean})
-        print(
-            f"{corpus}: the compiled form is {speed_ratio(dictionary, documents):,} times as fast as the direct one"
-        )
+        print(f"{corpus}: compiled is {speed_ratio(dictionary, documents):,} times as fast as direct")
     print_rows(rows)
 
 

@@ -3,7 +3,7 @@
     python benchmarks/speed.py DATA/wsd-eval/ALL.data.xml --plot docs/images/accuracy-speed.png \\
         --ukb "ukb_wsd --ppr_w2w -K wn30.bin -D wn30.dict {}"
 
-The large input is SemCor's text. Peers get given lemmas and parts of speech for free; `kg` starts from raw text.
+The large input is SemCor's text. Peers are given lemmas and parts of speech; `kg` starts from raw text.
 """
 
 import shlex

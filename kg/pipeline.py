@@ -31,7 +31,7 @@ def open_store(settings: Settings) -> Iterator[Graph]:
 
 
 def ensure_built(settings: Settings) -> None:
-    """Do the first run unless a snapshot exists. Of two that start at once, the second waits for the first."""
+    """Do the first run unless a snapshot exists. Of two at once, the second waits for the first."""
     store = SnapshotStore(settings)
     if store.current() is None:
         with writer_lock(settings):

@@ -121,7 +121,7 @@ def write_pagerank(graph: "Graph", snapshot: Snapshot) -> None:
 
 
 def export_matrix(snapshot: Snapshot, path: Path, inventory: str | None = None) -> sparse.csr_array:
-    """A file that `scipy.sparse.load_npz` reads, with one more array, `ids`: the sense of each row and column."""
+    """A file that `scipy.sparse.load_npz` reads, with one more array: the `ids` of the rows."""
     source = inventory_ids(snapshot, inventory)[0]
     matrix = stored_matrix(snapshot.group(source, "ppr"), "graph")
     parts = {name: getattr(matrix, name) for name in ("data", "indices", "indptr", "shape", "format")}

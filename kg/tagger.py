@@ -89,7 +89,7 @@ class Tagger:
             yield from self._tag_texts(group)
 
     def at(self, text: str, offset: int, known: Known | None = None) -> Span | None:
-        """The span of the word or phrase at an offset, as `tag` would give it, or None if it gets no sense."""
+        """The span of the word or phrase at an offset, as `tag` would give it, or None."""
         _check_offset(text, offset)
         block = next(b for b in _blocks(0, text) if offset < b.offset + len(b.text))
         return next(

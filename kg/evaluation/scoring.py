@@ -89,7 +89,7 @@ def fitting_inventory(snapshot: Snapshot, documents: Sequence[Entry]) -> str | N
 
 
 class Exam:
-    """Targets whose answers are all missing from the inventory cannot be scored, and are counted in `left_out`."""
+    """Targets with no answer in the inventory cannot be scored, and are counted in `left_out`."""
 
     def __init__(self, snapshot: Snapshot, documents: Sequence[Entry], inventory: str | None = None) -> None:
         self.snapshot = snapshot

@@ -100,7 +100,7 @@ class _Columns:
 
     def add(self, sense: StoredSense) -> None:
         definition = "; ".join(gloss.text for gloss in sense.glosses if gloss.kind == "definition")
-        # The interlingual id and URL change no model, so they stay out of the hash that decides on rebuilding.
+        # The interlingual id and URL change no model, so they are no reason to compile again.
         self.content.update(orjson.dumps(sense[:-2], default=tuple))
         if sense.form_of and _INFLECTION.search(definition.partition(" of ")[0]):
             self.inflections[sense.form_of, sense.pos].update(word.form for word in sense.words)

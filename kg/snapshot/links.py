@@ -55,7 +55,7 @@ class Links:
                 )
 
     def arrays(self, source: str, hub: str) -> dict[str, Array]:
-        """Each sense's counterparts for display and, for a dictionary other than the hub, its edges to the hub."""
+        """Each sense's counterparts for display and, outside the hub, its edges to the hub."""
         count = self._dictionaries[source].table.sense_count
         listed = [b""] * count
         for other, dictionary in self._dictionaries.items():

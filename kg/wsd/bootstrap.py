@@ -1,4 +1,4 @@
-"""Tag the words of the glosses themselves (François, 2015), so that the graph links senses and not guesses."""
+"""Tag the words of the glosses (François, 2015), so that the graph links senses and not guesses."""
 
 from typing import NamedTuple
 

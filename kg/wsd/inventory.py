@@ -22,7 +22,7 @@ Groups = Callable[[str], Arrays]
 
 
 class Scores(NamedTuple):
-    """`chances` and the rows of `features` and `discourse` go by candidate; `best` has one for each target."""
+    """`best` has a candidate for each target; the others have a row for each candidate."""
 
     chances: Array
     best: Array

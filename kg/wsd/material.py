@@ -43,7 +43,7 @@ class Mentions(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """Sentences of `Material.usage` that show a sense; `row` and `pair` are -1 where its word was not found."""
+    """Sentences of `Material.usage` that show a sense; `row` and `pair` are -1 if its word is missing."""
 
     sentence: Array
     sense: Array

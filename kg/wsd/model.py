@@ -67,7 +67,7 @@ def softmax(scores: Array, at: Array) -> tuple[Array, Array]:
 
 @kernel
 def discourse(units: Units, choices: Choices, first_pass: Array, chances: Array) -> Array:
-    """The first pass, and how likely the same sense is elsewhere in the block: in this word, and in synonyms."""
+    """The first pass, and how likely the sense is elsewhere in the block: in this word, and in synonyms."""
     out = np.zeros((len(chances), 3), np.float32)
     size = 64
     while size < 2 * len(chances):

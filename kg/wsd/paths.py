@@ -64,7 +64,7 @@ def strongest_path(inventory: Inventory, word: int, sense: int) -> tuple[Step, .
 
 
 def _relation(inventory: Inventory, one: int, other: int) -> str:
-    """The type of the edge between two senses, whichever way it points. Relations are sorted by their start."""
+    """The type of the edge between two senses, either way. Relations are sorted by their start."""
     links = inventory.groups("ppr")
     relations = links["relations"]
     for start, end in (one, other), (other, one):

@@ -14,7 +14,7 @@ GLOSS_LINK = "GLOSS"
 class Tuning:
     """`window` limits PageRank's context to that many sentences each side. `prior` multiplies the sense
     prior. `tolerance` is where push stops, and `precision` where power iteration does. `relation_weights`
-    multiply edges by type, `GLOSS` among them. `drop` says which words of definitions `ppr-definitions` omits.
+    multiply edges by type, `GLOSS` among them. `drop` names the words that `ppr-definitions` omits.
     """
 
     damping: float = 0.85

@@ -10,7 +10,8 @@ from kg.errors import InputError
 
 BOOTSTRAPPED = """
 MATCH (gloss:Gloss)-[means:MEANS {origin: 'bootstrap'}]->(sense)
-RETURN gloss.id, substring(gloss.text, means.start, means.end - means.start), sense.id ORDER BY gloss.id, means.start
+RETURN gloss.id, substring(gloss.text, means.start, means.end - means.start), sense.id
+ORDER BY gloss.id, means.start
 """
 
 

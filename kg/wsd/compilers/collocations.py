@@ -74,7 +74,7 @@ def _traits(material: Material) -> sparse.csr_array:
 
 
 def _word_classes(material: Material) -> Array:
-    """What a neighbouring word stands for: its first sense's coarse class, and two ever larger groups above it."""
+    """What a neighbour stands for: its first sense's coarse class, and two ever larger groups above it."""
     table, parents = material.table, _parents(material)
     parent = np.where(np.diff(parents.indptr) > 0, np.append(parents.indices, 0)[parents.indptr[:-1]], -1)
     size = below = np.bincount(table.pair_sense, 1.0 + material.counts, table.sense_count)

@@ -1,4 +1,4 @@
-"""The undirected graph that `ppr` walks: the dictionary's relations, and links from glosses to their words."""
+"""The undirected graph that `ppr` walks: relations, and links from glosses to their words."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ WEAKEST_LINK = 0.03
 
 
 def relevance(material: Material) -> Array:
-    """For each word, from 0 to 1: its inverse frequency in the glosses, so that "used" and "be" count little."""
+    """For each word, from 0 to 1: its rarity in the glosses, so that "used" and "be" count little."""
     mentions = material.mentions
     own = (mentions.word >= 0) & ~material.glosses.is_lent[mentions.gloss]
     uses = np.bincount(mentions.word[own], minlength=len(material.table.word_term))

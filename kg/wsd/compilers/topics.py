@@ -1,4 +1,4 @@
-"""Latent semantic analysis of the dictionary: each sense is a document of its own and its neighbours' words."""
+"""Latent semantic analysis: each sense is a document of its own and its neighbours' words."""
 
 import numpy as np
 from more_itertools import sliced
@@ -20,7 +20,7 @@ SENSES_AT_ONCE = 50_000
 
 
 def _corpus_contexts(material: Material) -> tuple[Array, Array, Array]:
-    """Sense, term and weight of the words around each tagged one. The commoner a sense, the less each counts."""
+    """Sense, term and weight of the words around each tagged one. A common sense's count for less."""
     usage, marks = material.usage, select(material.marks, material.marks.document != NO_DOCUMENT)
     steps = np.delete(np.arange(-NEAR, NEAR + 1), NEAR)
     rows = (marks.row[:, None] + steps).clip(0, len(usage.tag) - 1)
@@ -32,7 +32,7 @@ def _corpus_contexts(material: Material) -> tuple[Array, Array, Array]:
 
 
 def _documents(material: Material, vocabulary: Array | None) -> tuple[sparse.csr_array, Array]:
-    """Senses by terms, and the terms: a sense's headwords, the words of its glosses, and its corpus contexts."""
+    """Senses by terms, and the terms: a sense's headwords, gloss words and corpus contexts."""
     table, glosses, mentions = material.table, material.glosses, material.mentions
     gloss = mentions.gloss[mentions.is_content]
     weights = (
@@ -98,7 +98,7 @@ def _term_space(documents: sparse.csr_array, neighbours: sparse.csr_array) -> tu
 
 
 def compile_topics(material: Material, hub: Arrays | None = None) -> dict[str, Array]:
-    """With the topics of a `hub`, senses are placed among its terms, so that even a small glossary has them."""
+    """With the topics of a `hub`, senses are placed among its terms, so even a glossary has them."""
     documents, vocabulary = _documents(material, None if hub is None else hub["vocabulary"])
     neighbours = _neighbours(material)
     terms, term_scales = (

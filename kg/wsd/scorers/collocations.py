@@ -112,7 +112,7 @@ def extract(units: Units, words: Array, rows: Array, word_classes: Array) -> Arr
 
 @kernel
 def feature_rows(hashes: Array, keys: Array) -> Array:
-    """Each feature's row, or -1. `keys` is an open-addressing table of hashes and rows, a power of two long."""
+    """Each feature's row, or -1. `keys` is an open-addressing table, a power of two long."""
     out = np.full(hashes.shape, -1, np.int32)
     for target in range(len(hashes)):
         for slot in range(SLOTS):

@@ -34,7 +34,7 @@ class LeskVariant(NamedTuple):
 
 
 class _Postings(NamedTuple):
-    """Sorted by word, then term. `weight` is the term's share of the unit vector of the word's `place`th sense."""
+    """Sorted by word, then term. `weight` is from the unit vector of the word's `place`th sense."""
 
     at: Array
     term: Array

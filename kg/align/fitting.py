@@ -214,9 +214,10 @@ def own_reference() -> Reference:
     from kg.pipeline import open_store
     from kg.settings import Settings
 
-    with open_store(Settings.from_env()) as graph:
+    settings = Settings.from_env()
+    with open_store(settings) as graph:
         contents = Contents.read(graph)
-    return Reference.compile(contents.dictionaries[contents.hubs["en"]])
+        return Reference.of_hub(contents.dictionaries[contents.hubs["en"]], settings)
 
 
 @click.command()

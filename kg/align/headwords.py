@@ -121,7 +121,7 @@ class SharedWords(NamedTuple):
         return cls(
             Listing.of(source, np.arange(len(words)), words, len(words)),
             Listing.of(target, shared, others[order], len(words)),
-            partial | (len(source.headwords) < GENERAL_SIZE),
+            partial | (len(source.table.word_term) < GENERAL_SIZE),
         )
 
     def only(self, words: Array) -> "SharedWords":

@@ -14,7 +14,8 @@ _STRENGTH = np.sqrt(LEVEL_VALUES)
 
 
 def _rows(matrix: sparse.csr_array) -> _Rows:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data.astype(np.float64)
+    starts, columns = matrix.indptr.astype(np.int32, copy=False), matrix.indices.astype(np.int32, copy=False)
+    return starts, columns, matrix.data.astype(np.float64, copy=False)
 
 
 @kernel

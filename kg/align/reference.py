@@ -1,5 +1,7 @@
 """Features from a large English dictionary's graph, through which glosses with no word in common can meet."""
 
+import shutil
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,14 +9,18 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from scipy import sparse
 
+from kg import __version__
 from kg.align.candidates import Candidates, Features, Reading
 from kg.align.kernels import cosines, coverage, dense_dots, rank_matrix, unit
 from kg.align.wording import tokens
+from kg.errors import SnapshotError
+from kg.progress import progress
 from kg.rank.push import PushCache
 from kg.records import POS_LETTERS
-from kg.snapshot.arrays import Array, Arrays, find, frozen, owners, unpack_all
+from kg.settings import Settings
+from kg.snapshot.arrays import Array, Arrays, find, owners, unpack_all
 from kg.snapshot.dictionary import Dictionary
-from kg.snapshot.folder import Snapshot
+from kg.snapshot.folder import Draft, Snapshot, digest
 from kg.snapshot.table import SenseTable
 from kg.text.analyzer import Analyzer
 from kg.text.lexicon import Lexicon, is_english
@@ -26,8 +32,8 @@ from kg.wsd.material import analyse
 from kg.wsd.scorers.ppr import stored_adjacency
 
 DAMPING = 0.85
-TOLERANCE = 1e-4
-TOP = 128
+TOLERANCE = 1e-3
+TOP = 48
 CACHED_WORDS = 50_000
 SAME_DEFINITION = 90
 _ABOVE = b"HYPERNYM", b"INSTANCE_HYPERNYM", b"SIMILAR_TO", b"TOPIC_DOMAIN", b"PERTAINYM"
@@ -36,6 +42,16 @@ _USUAL = {"target_share": -2.0, "target_rank": 1.0, "target_degree": 1.8, "targe
 
 def can_be_reference(lexicon: Lexicon) -> bool:
     return is_english(lexicon.language) and not lexicon.is_glossary
+
+
+def _compile(hub: Dictionary, draft: Draft) -> None:
+    """From the hub's own text and relations, so that no earlier alignment or tagging feeds back."""
+    material = analyse(replace(hub, meanings=hub.meanings[:0]), Analyzer([hub.lexicon]))
+    draft.describe(hub.source.id)
+    with progress(f"Preparing to align to {hub.source.id}"):
+        draft.add(hub.source.id, "ppr", compile_links(material))
+        draft.add(hub.source.id, "topics", compile_topics(material))
+    draft.seal()
 
 
 class _Bags(NamedTuple):
@@ -53,6 +69,8 @@ class Reference:
         self._analyzer = Analyzer([lexicon])
         graph, restarts = stored_adjacency(links, "graph"), stored_adjacency(links, "restarts")
         self._ranks = PushCache(graph, restarts, DAMPING, TOLERANCE, TOP, CACHED_WORDS)
+        # A sense comes up once or twice, and would only push common words out of their cache.
+        self._sense_ranks = PushCache(graph, restarts, DAMPING, TOLERANCE, TOP, 1)
         self._vocabulary = topics["vocabulary"]
         # A term's vector is as long as the square of its inverse document frequency.
         self._term_lengths = np.sqrt(np.einsum("ij,ij->i", *[topics["terms"]] * 2, dtype=np.float32)) + 1e-9
@@ -68,10 +86,21 @@ class Reference:
         self._shares = counts / np.bincount(table.pair_word, counts)[table.pair_word]
 
     @classmethod
-    def compile(cls, hub: Dictionary) -> "Reference":
-        """From the hub's own text and relations, so that no earlier alignment or tagging feeds back."""
-        material = analyse(replace(hub, meanings=hub.meanings[:0]), Analyzer([hub.lexicon]))
-        return cls(hub.table, hub.lexicon, frozen(compile_links(material)), compile_topics(material))
+    def of_hub(cls, hub: Dictionary, settings: Settings) -> "Reference":
+        """Compiling takes some seconds, so the result is kept until the hub changes."""
+        id = hub.source.id
+        folder = settings.home / "alignments" / "reference" / digest([__version__, id, hub.content_hash])
+
+        def stored() -> "Reference":
+            kept = Snapshot(folder)
+            return cls(hub.table, hub.lexicon, kept.group(id, "ppr"), kept.group(id, "topics"))
+
+        with suppress(SnapshotError):
+            return stored()
+        shutil.rmtree(folder.parent, ignore_errors=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        _compile(hub, Draft(folder))
+        return stored()
 
     @classmethod
     def published(cls, snapshot: Snapshot) -> "Reference | None":
@@ -138,7 +167,7 @@ class Reference:
         surroundings = (self._around[senses] @ self._names).sign() @ sparse.diags_array(
             self._rarity
         ) + examples
-        sense_ranks = rank_matrix(self._ranks.fetch(senses + len(table.word_term)), table.sense_count)
+        sense_ranks = rank_matrix(self._sense_ranks.fetch(senses + len(table.word_term)), table.sense_count)
         sense_topic = unit(self._topics["senses"][senses].astype(np.float32))
         return {
             "synonyms": np.sqrt(coverage(lemmas, synonyms, pairs)),

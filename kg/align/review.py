@@ -138,7 +138,7 @@ def _has_work(graph: "Graph", path: Path) -> bool:
 
 
 def import_sheet(graph: "Graph", path: Path, *, dry_run: bool = False, force: bool = False) -> Report:
-    """Store every sound decision, all at once or not at all. `force` overrules those made since the export."""
+    """Store every sound decision, in one transaction. `force` overrules those made since the export."""
     report = Report()
     wishes = read_wishes(path, report.refuse)
     ids = _identify(graph, wishes, report)

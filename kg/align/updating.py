@@ -40,7 +40,7 @@ def realign(
 ) -> int:
     """Align the words that changed since the last time, and return how many links were written."""
     hub_of = {id: hubs[dictionary.source.language] for id, dictionary in dictionaries.items()}
-    reference_of = cache(lambda hub: Reference.compile(dictionaries[hub]))
+    reference_of = cache(lambda hub: Reference.of_hub(dictionaries[hub], settings))
     written = 0
     for pairing in plan.settle(graph, settings, hub_of):
         source, target, hub = (dictionaries[id] for id in (*pairing[:2], hub_of[pairing.source]))

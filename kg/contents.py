@@ -1,7 +1,7 @@
 """Everything that a snapshot is made from, read out of Neo4j once."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import orjson
@@ -26,6 +26,7 @@ class Contents:
     hubs: dict[str, str]
     dictionaries: dict[str, Dictionary]
     documents: list[Entry]
+    _hashes: dict[str, str] = field(default_factory=dict, init=False)
 
     @classmethod
     def read(cls, graph: Graph, without: Collection[str] = ()) -> "Contents":
@@ -75,6 +76,11 @@ class Contents:
 
     def material_hash(self, id: str) -> str:
         """Changes whenever `material` would, or the topics that a dictionary takes from its hub."""
+        if id not in self._hashes:
+            self._hashes[id] = self._hash(id)
+        return self._hashes[id]
+
+    def _hash(self, id: str) -> str:
         dictionary, hub = self.dictionaries[id], self.hub_of(id)
         source = dictionary.source
         content = xxh3_64(

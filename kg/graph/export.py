@@ -96,8 +96,8 @@ def read_documents(graph: "Graph", source: str) -> Iterator[Entry]:
         yield Entry(title, sentences=tuple(sentences))
 
 
-def read_alignments(graph: "Graph") -> list[Alignment]:
-    return sorted(Alignment(*row) for row in graph.read("export/alignments"))
+def read_alignments(graph: "Graph") -> Iterator[Alignment]:
+    return (Alignment(*row) for row in graph.read("export/alignments"))
 
 
 def read_hubs(graph: "Graph", among: Container[str]) -> dict[str, str]:

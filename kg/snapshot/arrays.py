@@ -1,6 +1,7 @@
 """Small tools for keeping tables in plain arrays."""
 
-from collections.abc import Iterable, Mapping
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,8 @@ Arrays = Mapping[str, Array]
 def frozen(arrays: Arrays) -> dict[str, Array]:
     """Read-only, as mapped arrays are: numba would otherwise compile each kernel for both kinds."""
     result = {name: np.ascontiguousarray(array).view() for name, array in arrays.items()}
-    for array in result.values():
-        array.flags.writeable = False
+    for view in result.values():
+        view.flags.writeable = False
     return result
 
 
@@ -49,13 +50,33 @@ def find(ordered: Array, wanted: Array) -> NDArray[np.int32]:
     return np.where(ordered[at] == wanted, at, -1).astype(np.int32)
 
 
+class Packed(Sequence[str]):
+    """Strings in one buffer. Half a million small objects would pin several times their size in memory."""
+
+    def __init__(self, items: Iterable[bytes] = ()) -> None:
+        self._blob, self._at = bytearray(), array("q", [0])
+        for item in items:
+            self.append(item)
+
+    def append(self, item: bytes) -> None:
+        self._blob += item
+        self._at.append(len(self._blob))
+
+    def __len__(self) -> int:
+        return len(self._at) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        return self._blob[self._at[index] : self._at[index + 1]].decode()
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        """Two arrays for `unpack`. Nothing can be appended after this."""
+        return {name: np.frombuffer(self._blob, np.uint8), f"{name}_at": np.frombuffer(self._at, np.int64)}
+
+
 def pack(name: str, items: Iterable[bytes]) -> dict[str, Array]:
-    """Byte strings as two arrays, for `unpack`."""
-    blob, lengths = bytearray(), []
-    for item in items:
-        blob += item
-        lengths.append(len(item))
-    return {name: np.frombuffer(blob, np.uint8), f"{name}_at": pointers(np.array(lengths, np.int64))}
+    return Packed(items).arrays(name)
 
 
 def unpack(arrays: Arrays, name: str, index: int) -> bytes:
@@ -72,3 +93,12 @@ def quantised(vectors: Array) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
 
 def unpack_all(arrays: Arrays, name: str) -> list[bytes]:
     return [unpack(arrays, name, index) for index in range(len(arrays[f"{name}_at"]) - 1)]
+
+
+def quantised_in_parts(vectors: Callable[[slice], Array], count: int, width: int) -> tuple[Array, Array]:
+    """`quantised`, for rows that are too many to hold as floats all at once."""
+    rows, scales = np.empty((count, width), np.int8), np.empty(count, np.float32)
+    for first in range(0, count, 20_000):
+        part = slice(first, min(first + 20_000, count))
+        rows[part], scales[part] = quantised(vectors(part))
+    return rows, scales

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,10 +14,10 @@ from kg.errors import LimitError
 from kg.graph.export import StoredSense
 from kg.rank.push import MAX_NODES
 from kg.records import POS_LETTERS, Source
-from kg.snapshot.arrays import Array, frozen, group_pointers, pack
+from kg.snapshot.arrays import Array, Packed, frozen, group_pointers, pack
 from kg.snapshot.table import SenseTable, name_hash
 from kg.text.lexicon import Headword, Lexicon
-from kg.text.terms import fold, term
+from kg.text.terms import term
 from kg.text.units import Case, Tag
 
 _INFLECTION = re.compile(r"plural|singular|past|participle|comparative|superlative|inflection|gerund", re.I)
@@ -30,7 +30,7 @@ class Dictionary:
     source: Source
     table: SenseTable
     lexicon: Lexicon
-    gloss_texts: list[str]
+    gloss_texts: Sequence[str]
     gloss_sense: Array
     gloss_is_example: Array
     meanings: Array
@@ -47,16 +47,14 @@ class Dictionary:
         if len(columns.sense_pos) > MAX_NODES:
             raise LimitError(f"'{source.id}' has over {MAX_NODES:,} senses; load fewer words with --words")
         table = SenseTable(source.id, frozen(columns.table()))
-        kinds = sorted(set(columns.relation_kinds))
-        relations = np.column_stack(
-            [
-                columns.relation_senses,
-                table.senses_named(columns.relation_targets),
-                np.searchsorted(kinds, columns.relation_kinds),
-            ]
-        ).astype(np.int32)
+        targets = table.senses_named(np.array(columns.relation_targets, np.uint64))
+        relations = np.column_stack([columns.relation_senses, targets, columns.relation_kinds]).astype(
+            np.int32
+        )
         places = np.reshape(columns.meaning_places, (-1, 2))
-        meanings = np.column_stack([places, table.senses_named(columns.meaning_ids)]).astype(np.int32)
+        meanings = np.column_stack(
+            [places, table.senses_named(np.array(columns.meaning_ids, np.uint64))]
+        ).astype(np.int32)
         return cls(
             source,
             table,
@@ -66,7 +64,7 @@ class Dictionary:
             np.array(columns.gloss_is_example, bool),
             meanings[meanings[:, 2] >= 0],
             relations[relations[:, 1] >= 0],
-            kinds,
+            list(columns.kinds),
             columns.labels,
             columns.content.hexdigest(),
         )
@@ -81,21 +79,17 @@ class _Columns:
 
     def __init__(self) -> None:
         self.content = xxh3_64()
-        self.sense_records: list[bytes] = []
+        self.sense_records, self.pair_records, self.gloss_texts = Packed(), Packed(), Packed()
         self.sense_pos, self.sense_frames, self.sense_category = array("b"), array("Q"), array("i")
         self.categories: dict[str | None, int] = {None: 0}
         self.labels: dict[int, tuple[str, ...]] = {}
         self.label_sets: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self.pair_records: list[bytes] = []
         self.pair_terms, self.pair_numbers = array("Q"), array("i")
         self.name_hashes, self.name_pairs = array("Q"), array("i")
-        self.gloss_texts: list[str] = []
         self.gloss_sense, self.gloss_is_example = array("i"), array("b")
         self.meaning_places, self.relation_senses = array("i"), array("i")
-        self.meaning_ids: list[str] = []
-        self.relation_targets: list[str] = []
-        self.relation_kinds: list[str] = []
-        self.forms: dict[tuple[str, str], tuple[int, int]] = {}
+        self.meaning_ids, self.relation_targets, self.relation_kinds = array("Q"), array("Q"), array("i")
+        self.kinds: dict[str, int] = {}
         self.inflections: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 
     def add(self, sense: StoredSense) -> None:
@@ -112,7 +106,7 @@ class _Columns:
         words = sorted(sense.words, key=lambda word: (word.form.lower() != head, -word.count))
         examples = [gloss.text for gloss in sense.glosses if gloss.kind == "example"]
         record = sense.id, sense.name, sense.pos, definition, sense.category, sense.ili, sense.url
-        self._keep(self.sense_records, [*record, [word.form for word in words], examples])
+        self.sense_records.append(orjson.dumps([*record, [word.form for word in words], examples]))
         self.sense_pos.append(pos)
         self.sense_frames.append(sum({1 << frame % 64 for frame in sense.frames}))
         self.sense_category.append(self.categories.setdefault(sense.category, len(self.categories)))
@@ -123,34 +117,31 @@ class _Columns:
             for name in filter(None, names):
                 self.name_hashes.append(name_hash(name))
                 self.name_pairs.append(len(self.pair_terms))
-            self._keep(
-                self.pair_records, [fold(word.form), word.key or sense.local_id, word.rank, word.count]
+            self.pair_records.append(
+                orjson.dumps([word.form, word.key or sense.local_id, word.rank, word.count])
             )
             self.pair_terms.append(term(word.form))
             self.pair_numbers.extend((index, pos, word.rank, word.count, _case(word.form), place == 0))
-            count, senses = self.forms.get((word.form, sense.pos), (0, 0))
-            self.forms[word.form, sense.pos] = count + word.count, senses + 1
             if word.inflections:
                 self.inflections[word.form, sense.pos].update(word.inflections)
         for gloss in sense.glosses:
             for start, meant in gloss.meanings:
                 self.meaning_places.extend((len(self.gloss_texts), start))
-                self.meaning_ids.append(meant)
-            self.gloss_texts.append(gloss.text)
+                self.meaning_ids.append(name_hash(meant))
+            self.gloss_texts.append(gloss.text.encode())
             self.gloss_sense.append(index)
             self.gloss_is_example.append(gloss.kind != "definition")
         for kind, target in sense.relations:
             self.relation_senses.append(index)
-            self.relation_kinds.append(kind)
-            self.relation_targets.append(target)
-
-    @staticmethod
-    def _keep(records: list[bytes], value: list) -> None:
-        records.append(bytes(memoryview(orjson.dumps(value))))  # orjson's own result holds a kilobyte or more
+            self.relation_kinds.append(self.kinds.setdefault(kind, len(self.kinds)))
+            self.relation_targets.append(name_hash(target))
 
     def headwords(self) -> Iterator[Headword]:
-        for word, totals in self.forms.items():
-            yield Headword(*word, *totals, tuple(sorted(self.inflections.get(word, ()))))
+        """One for each pair; the lexicon adds them up."""
+        for record, pos in zip(self.pair_records, self.pair_numbers[1::6], strict=True):
+            form, _, _, count = orjson.loads(record)
+            inflections = self.inflections.pop((form, POS_LETTERS[pos]), ())
+            yield Headword(form, POS_LETTERS[pos], count, 1, tuple(sorted(inflections)))
 
     def table(self) -> dict[str, Array]:
         terms = np.array(self.pair_terms, np.uint64)
@@ -166,8 +157,8 @@ class _Columns:
         name_pairs = np.argsort(order).astype(np.int32)[np.array(self.name_pairs, np.int32)]
         by_hash = np.lexsort((name_pairs, hashes))
         return {
-            **pack("sense", self.sense_records),
-            **pack("pair", (self.pair_records[pair] for pair in order)),
+            **self.sense_records.arrays("sense"),
+            **pack("pair", (self.pair_records[pair].encode() for pair in order)),
             "sense_pos": np.array(self.sense_pos, np.int8),
             "sense_frames": np.array(self.sense_frames, np.uint64),
             "sense_category": np.array(self.sense_category, np.int32),

@@ -5,6 +5,7 @@ their `term` hash, and pairs by word and then by the dictionary's own order.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +15,7 @@ from xxhash import xxh3_64_intdigest
 from kg.records import POS_LETTERS
 from kg.snapshot.arrays import Array, Arrays, find, unpack
 from kg.spans import Counterpart, Sense
-from kg.text.terms import term
+from kg.text.terms import fold, term
 from kg.text.units import Case, Tag, Units
 
 _SYNSET_NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,4})", re.IGNORECASE)
@@ -41,10 +42,10 @@ class SenseTable:
     def _sense(self, pair: int) -> Sense:
         index = self.pair_sense[pair]
         id, name, pos, definition, category, ili, url, synonyms, examples = self.record(index)
-        lemma, key, rank, count = orjson.loads(unpack(self.arrays, "pair", pair))
+        form, key, rank, count = orjson.loads(unpack(self.arrays, "pair", pair))
         aligned = self.links and unpack(self.links, "aligned", index)
         return Sense(
-            *(id, name, key, lemma, pos, definition, self.source, rank, count, category, ili, url),
+            *(id, name, key, fold(form), pos, definition, self.source, rank, count, category, ili, url),
             tuple(synonyms),
             tuple(examples),
             tuple(Counterpart(*other) for other in orjson.loads(aligned)) if aligned else (),
@@ -73,12 +74,13 @@ class SenseTable:
         first, last = (self.word_term.searchsorted(np.uint64(lemma), side) for side in ("left", "right"))
         return range(self.word_at[first], self.word_at[last])
 
-    def pairs_named(self, names: list[str]) -> Array:
-        """For each sense id, local id, sense key or sense name, a pair that has it, or -1."""
-        at = find(self.arrays["name_hash"], np.array([name_hash(name) for name in names], np.uint64))
+    def pairs_named(self, names: Iterable[str] | Array) -> Array:
+        """For each sense id, local id, key or name, or each `name_hash` of one, a pair that has it, or -1."""
+        hashes = names if isinstance(names, np.ndarray) else np.fromiter(map(name_hash, names), np.uint64)
+        at = find(self.arrays["name_hash"], hashes)
         return np.where(at >= 0, self.arrays["name_pair"][at], -1)
 
-    def senses_named(self, names: list[str]) -> Array:
+    def senses_named(self, names: Iterable[str] | Array) -> Array:
         pairs = self.pairs_named(names)
         return np.where(pairs >= 0, self.pair_sense[pairs], -1)
 

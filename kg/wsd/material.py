@@ -1,12 +1,13 @@
 """A dictionary's glosses and corpora after text analysis: what every scorer is compiled from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from more_itertools import sliced
+from more_itertools import chunked
 from scipy import sparse
 
 from kg.progress import track
@@ -144,15 +145,15 @@ def analyse(
     dictionary: Dictionary, analyzer: Analyzer, documents: Sequence[Entry] = (), loans: Loans | None = None
 ) -> Material:
     table, own = dictionary.table, len(dictionary.gloss_texts)
-    texts = dictionary.gloss_texts
+    texts: Iterable[str] = dictionary.gloss_texts
     glosses = Glosses(dictionary.gloss_sense, dictionary.gloss_is_example, np.ones(own), np.zeros(own, bool))
     if loans is not None:
-        texts = texts + loans.texts
+        texts = chain(texts, loans.texts)
         glosses = _joined([glosses, Glosses(*loans[1:], np.ones(len(loans.texts), bool))])
-    chunks = track(sliced(texts, GLOSSES_AT_ONCE), "Reading glosses", len(texts) / GLOSSES_AT_ONCE)
+    chunks = track(chunked(texts, GLOSSES_AT_ONCE), "Reading glosses", len(glosses.sense) / GLOSSES_AT_ONCE)
     known = _KnownMeanings(dictionary.meanings)
     mentions, usage, marks = [], [], []
-    for number, chunk in enumerate([[]] if not texts else chunks):
+    for number, chunk in enumerate(chunks if len(glosses.sense) else [[]]):
         first, units = number * GLOSSES_AT_ONCE, analyzer.analyze(chunk)
         mentions.append(_mentions(table, units, first, known))
         examples = np.flatnonzero(glosses.is_example[first : first + len(chunk)])

@@ -12,10 +12,10 @@ from scipy import sparse
 
 from kg.jit import kernel
 from kg.progress import track
-from kg.snapshot.arrays import Array, frozen, quantised
+from kg.snapshot.arrays import Array, frozen, quantised_in_parts
 from kg.wsd.compilers.links import relevance, symmetric
 from kg.wsd.material import NO_DOCUMENT, Material, select
-from kg.wsd.scorers.collocations import CLASSES, extract, feature_rows
+from kg.wsd.scorers.collocations import CLASSES, Vectors, extract, feature_rows
 
 WIDTH = 64
 EPOCHS = 3
@@ -243,10 +243,8 @@ def compile_collocations(material: Material) -> dict[str, Array]:
         kept = random.random(lessons.features.shape, np.float32) >= DROPOUT
         strangers = _strangers(material, marks.pair[order], random)
         _epoch(lessons, order, kept, strangers, counts, columns, features, shared, RATE, 1 - DROPOUT)
-    arrays = {"keys": keys, "word_classes": word_classes}
-    arrays["features"], arrays["feature_scales"] = quantised(features[0])
-    pieces = [
-        quantised(traits[first : first + 50_000] @ shared[0]) for first in range(0, traits.shape[0], 50_000)
-    ]
-    arrays["pairs"], arrays["pair_scales"] = map(np.concatenate, zip(*pieces, strict=True))
-    return arrays
+    vectors = (
+        *quantised_in_parts(lambda rows: features[0][rows], len(distinct), WIDTH),
+        *quantised_in_parts(lambda rows: traits[rows] @ shared[0], traits.shape[0], WIDTH),
+    )
+    return {"keys": keys, "word_classes": word_classes, **Vectors(*vectors)._asdict()}

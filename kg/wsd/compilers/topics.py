@@ -1,10 +1,9 @@
 """Latent semantic analysis: each sense is a document of its own and its neighbours' words."""
 
 import numpy as np
-from more_itertools import sliced
 from scipy import linalg, sparse
 
-from kg.snapshot.arrays import Array, Arrays, find, quantised
+from kg.snapshot.arrays import Array, Arrays, find, quantised, quantised_in_parts
 from kg.text.units import Tag
 from kg.wsd.compilers.links import symmetric
 from kg.wsd.material import NO_DOCUMENT, Material, select
@@ -16,7 +15,6 @@ SPREAD = 0.9
 HEADWORD_WEIGHT = 0.7
 EXAMPLE_WEIGHT = 0.5
 LENT_WEIGHT = 0.7
-SENSES_AT_ONCE = 50_000
 
 
 def _corpus_contexts(material: Material) -> tuple[Array, Array, Array]:
@@ -106,11 +104,12 @@ def compile_topics(material: Material, hub: Arrays | None = None) -> dict[str, A
     )
     term_vectors = terms * term_scales[:, None]
     identity = sparse.eye_array(documents.shape[0], dtype=np.float32, format="csr")
-    pieces = []
-    for rows in sliced(range(documents.shape[0]), SENSES_AT_ONCE):
-        reach = _spread(neighbours, identity[:, rows.start : rows.stop]).T.tocsr()
+
+    def sense_vectors(rows: slice) -> Array:
+        reach = _spread(neighbours, identity[:, rows]).T.tocsr()
         reached = np.unique(reach.indices)
-        pieces.append(quantised(_unit(reach[:, reached] @ _unit(documents[reached] @ term_vectors))))
-    senses, sense_scales = map(np.concatenate, zip(*pieces, strict=True))
+        return _unit(reach[:, reached] @ _unit(documents[reached] @ term_vectors))
+
+    senses, sense_scales = quantised_in_parts(sense_vectors, documents.shape[0], WIDTH)
     arrays = {"terms": terms, "term_scales": term_scales, "senses": senses, "sense_scales": sense_scales}
     return {"vocabulary": vocabulary, **arrays}

@@ -124,7 +124,7 @@ def feature_rows(hashes: Array, keys: Array) -> Array:
     return out
 
 
-class _Vectors(NamedTuple):
+class Vectors(NamedTuple):
     features: Array
     feature_scales: Array
     pairs: Array
@@ -132,7 +132,7 @@ class _Vectors(NamedTuple):
 
 
 @kernel
-def _products(rows: Array, choices: Choices, vectors: _Vectors) -> Array:
+def _products(rows: Array, choices: Choices, vectors: Vectors) -> Array:
     out = np.zeros((len(choices.pair), 1), np.float32)
     context = np.zeros(vectors.features.shape[1], np.float32)
     for target in range(len(rows)):
@@ -156,7 +156,7 @@ class CollocationScorer:
 
     def __init__(self, arrays: Arrays) -> None:
         self._keys, self._word_classes = arrays["keys"], arrays["word_classes"]
-        self._vectors = _Vectors(*(arrays[name] for name in _Vectors._fields))
+        self._vectors = Vectors(*(arrays[name] for name in Vectors._fields))
 
     def score(self, batch: Batch) -> Array:
         hashes = extract(batch.units, batch.word, batch.choices.row, self._word_classes)

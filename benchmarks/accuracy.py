@@ -80,12 +80,8 @@ def judge(found, dictionary, gold):
     for gloss, start, end, sense, _ in zip(*(column.tolist() for column in found), strict=True):
         word = fold(dictionary.gloss_texts[gloss][start:end]).split()[0]
         chosen[int(dictionary.gloss_sense[gloss]), bool(dictionary.gloss_is_example[gloss]), word] = sense
-    row = {}
-    for name, is_example in ("definitions", False), ("examples", True):
-        tags = [(chosen.get(place), senses) for place, senses in gold if place[1] == is_example]
-        right = [sense in senses for sense, senses in tags if sense is not None]
-        row |= {f"{name}: precision": 100 * np.mean(right), f"{name}: coverage": 100 * len(right) / len(tags)}
-    return row
+    right = [chosen[place] in senses for place, senses in gold if place in chosen]
+    return {"precision": 100 * np.mean(right), "coverage": 100 * len(right) / len(gold)}
 
 
 def bootstrap(table, data, contents, plain):

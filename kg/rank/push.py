@@ -103,46 +103,64 @@ def _keep_top(degree: Array, damping: float, scratch: _Scratch, count: int, top:
     top[kept:] = 0
 
 
+class Rows(NamedTuple):
+    """Packed ranks: restart row `r` has row `slot_of[r]` of `entries`, or none if that is -1."""
+
+    slot_of: Array
+    entries: Array
+
+
 @atomic_kernel
 def _fetch(
     graph: Adjacency,
     restarts: Adjacency,
     damping: float,
     scratch: _Scratch,
-    slot_of: Array,
+    stored: Rows,
+    cache: Rows,
     row_in: Array,
-    cache: Array,
     rows: Array,
     out: Array,
 ) -> None:
     for i in range(len(rows)):
         row = rows[i]
-        if slot_of[row] < 0:
+        if stored.slot_of[row] >= 0:
+            for k in range(out.shape[1]):
+                out[i, k] = stored.entries[stored.slot_of[row], k]
+            continue
+        if cache.slot_of[row] < 0:
             slot = row_in[-1]  # the last element is the next slot to fill
-            row_in[-1] = (slot + 1) % len(cache)
+            row_in[-1] = (slot + 1) % len(cache.entries)
             if row_in[slot] >= 0:
-                slot_of[row_in[slot]] = -1
-            _keep_top(
-                graph.degree, damping, scratch, _push(graph, restarts, row, damping, scratch), cache[slot]
-            )
-            slot_of[row], row_in[slot] = slot, row
-        for k in range(cache.shape[1]):
-            out[i, k] = cache[slot_of[row], k]
+                cache.slot_of[row_in[slot]] = -1
+            count = _push(graph, restarts, row, damping, scratch)
+            _keep_top(graph.degree, damping, scratch, count, cache.entries[slot])
+            cache.slot_of[row], row_in[slot] = slot, row
+        for k in range(out.shape[1]):
+            out[i, k] = cache.entries[cache.slot_of[row], k]
 
 
 class PushCache:
-    """The top of each restart row's ranks, computed on first use. The oldest make way when it is full."""
+    """The top of each restart row's ranks: `stored`, or else computed on first use and kept for a while."""
 
     def __init__(
-        self, graph: Adjacency, restarts: Adjacency, damping: float, tolerance: float, top: int, slots: int
+        self,
+        graph: Adjacency,
+        restarts: Adjacency,
+        damping: float,
+        tolerance: float,
+        top: int,
+        slots: int,
+        stored: Rows | None = None,
     ) -> None:
-        slot_of = np.full(len(restarts.degree), -1, np.int32)
+        cache = Rows(np.full(len(restarts.degree), -1, np.int32), np.empty((slots, top), np.uint32))
+        if stored is None:
+            stored = Rows(cache.slot_of.copy(), cache.entries[:0])
+            for array in stored:  # as mapped arrays are, so that one compilation serves both
+                array.flags.writeable = False
         row_in = np.append(np.full(slots, -1), 0)
         self._top = top
-        self._state = (
-            *(graph, restarts, float(damping), _scratch(graph, tolerance)),
-            *(slot_of, row_in, np.empty((slots, top), np.uint32)),
-        )
+        self._state = graph, restarts, float(damping), _scratch(graph, tolerance), stored, cache, row_in
 
     def fetch(self, rows: Array) -> Array:
         """Packed entries for each row, padded with zeros."""

@@ -8,7 +8,7 @@ from kg.snapshot.arrays import Arrays, frozen
 from kg.wsd.compilers.collocations import compile_collocations
 from kg.wsd.compilers.definitions import compile_definitions
 from kg.wsd.compilers.lesk import compile_lesk
-from kg.wsd.compilers.links import compile_links
+from kg.wsd.compilers.links import compile_ppr
 from kg.wsd.compilers.prior import compile_prior
 from kg.wsd.compilers.topics import compile_topics
 from kg.wsd.inventory import Groups
@@ -17,7 +17,7 @@ from kg.wsd.material import Material
 COMPILERS: dict[str, Callable[..., Arrays]] = {
     "collocations": compile_collocations,
     "topics": compile_topics,
-    "ppr": compile_links,
+    "ppr": compile_ppr,
     "lesk": compile_lesk,
     "definitions": compile_definitions,
     "prior": compile_prior,

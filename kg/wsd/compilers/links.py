@@ -5,9 +5,12 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 
-from kg.snapshot.arrays import Array, pack
+from kg.rank.push import PushCache
+from kg.snapshot.arrays import Array, frozen, pack
 from kg.wsd.material import Material, select
 from kg.wsd.matrix import matrix_arrays
+from kg.wsd.scorers.ppr import TOP, stored_adjacency
+from kg.wsd.tuning import Tuning
 
 LendingPolicy = Literal["leave", "normalise", "remove"]
 
@@ -16,6 +19,7 @@ GLOSS_WEIGHT = 0.35
 EXAMPLE_WEIGHT = 0.5
 LENT_WEIGHT = 0.5
 WEAKEST_LINK = 0.03
+STORED_WORDS = 16_000
 
 
 def relevance(material: Material) -> Array:
@@ -84,3 +88,16 @@ def compile_links(material: Material, policy: LendingPolicy = "normalise") -> di
         **pack("relation_kinds", (kind.encode() for kind in material.relation_kinds)),
         "relations": material.relations,
     }
+
+
+def compile_ppr(material: Material, policy: LendingPolicy = "normalise") -> dict[str, Array]:
+    """The graph, and the ranks of the corpus's commonest words, which every worker would else compute."""
+    links, tuning, table = frozen(compile_links(material, policy)), Tuning(), material.table
+    graph, restarts = stored_adjacency(links, "graph"), stored_adjacency(links, "restarts")
+    counts = np.bincount(table.pair_word, material.counts)
+    words = np.argsort(-counts, kind="stable")[: min(STORED_WORDS, np.count_nonzero(counts))].astype(np.int32)
+    slots = np.full(len(restarts.degree), -1, np.int32)
+    slots[words] = np.arange(len(words))
+    settings = tuning.damping, tuning.tolerance
+    ranks = PushCache(graph, restarts, *settings, TOP, slots=1).fetch(words)
+    return {**links, "stored_settings": np.array(settings), "stored_slot": slots, "stored_ranks": ranks}

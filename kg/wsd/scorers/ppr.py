@@ -7,14 +7,14 @@ leaving the target out means skipping its term.
 import numpy as np
 
 from kg.jit import kernel
-from kg.rank.push import LEVEL_BITS, LEVEL_VALUES, Adjacency, PushCache
+from kg.rank.push import LEVEL_BITS, LEVEL_VALUES, Adjacency, PushCache, Rows
 from kg.snapshot.arrays import Array, Arrays
 from kg.text.units import Units
 from kg.wsd.batch import Batch, Choices
 from kg.wsd.tuning import Tuning
 
 TOP = 1280
-CACHED_WORDS = 22_000
+CACHED_WORDS = 8_000
 FARTHEST = 600
 _STRENGTH = (np.sqrt(LEVEL_VALUES) * 100).astype(np.float32)
 
@@ -117,7 +117,10 @@ class PprScorer:
         self._sense_count = len(graph.degree)
         self._word_count = len(restarts.degree) - self._sense_count
         self._window = -1 if tuning.window is None else tuning.window
-        self._cache = PushCache(graph, restarts, tuning.damping, tuning.tolerance, TOP, CACHED_WORDS)
+        settings = tuning.damping, tuning.tolerance
+        is_stored = not tuning.relation_weights and settings == tuple(arrays["stored_settings"])
+        stored = Rows(arrays["stored_slot"], arrays["stored_ranks"]) if is_stored else None
+        self._cache = PushCache(graph, restarts, *settings, TOP, CACHED_WORDS, stored)
 
     def score(self, batch: Batch) -> Array:
         restart = np.where(batch.known >= 0, batch.known + self._word_count, batch.word)

@@ -27,6 +27,10 @@ def seconds(work, repeats=3):
     return min(times)
 
 
+def sense_text(sense):
+    return SenseText(sense.pos, tuple(word.form for word in sense.words), sense.definition)
+
+
 def block(sentences):
     offsets = list(accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0))[:-1]
     marked = [(at, one, mark.token) for at, one in zip(offsets, sentences, strict=True) for mark in one.marks]
@@ -41,7 +45,7 @@ def main(model=None):
     blocks = [block(part) for document in documents for part in chunked(document.sentences, 15)]
     words = sum(len(text.split()) for text, *_ in blocks)
     senses = [sense for entry in sources.read("wordnet", None, settings).entries for sense in entry.senses]
-    glosses = [SenseText(one.pos, tuple(word.form for word in one.words), one.definition) for one in senses]
+    glosses = [sense_text(sense) for sense in senses]
 
     first = seconds(lambda: Encoder(model).targets("Dogs bark.", [0], [4], [0]))
     print(f"load and read one sentence  {first * 1000:8.0f} ms")

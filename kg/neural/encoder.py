@@ -59,13 +59,13 @@ class Encoder:
         A definition met in training has a stored vector, which also holds what the corpus and the graph
         taught. Any other, an edited one included, is encoded from its words, as all are without `stored`.
         """
-        index = np.load(self.folder / files.SENSE_KEYS)
+        known, known_rows, table = self._stored
         rows = np.full(len(glosses), -1)
         for keys in np.array([gloss.keys for gloss in glosses], np.uint64).T if stored else ():
-            places = index["key"].searchsorted(keys).clip(max=len(index) - 1)
-            rows = np.where((rows < 0) & (index["key"][places] == keys), index["row"][places], rows)
+            places = known.searchsorted(keys).clip(max=len(known) - 1)
+            rows = np.where((rows < 0) & (known[places] == keys), known_rows[places], rows)
         vectors = np.empty((len(glosses), self.dimensions), np.float16)
-        vectors[rows >= 0] = Table(self.folder / files.SENSES)[rows[rows >= 0]]
+        vectors[rows >= 0] = table[rows[rows >= 0]]
         if new := [glosses[n] for n in np.flatnonzero(rows < 0)]:
             texts, pos = [gloss.text for gloss in new], [POS_LETTERS.index(gloss.pos) for gloss in new]
             vectors[rows < 0] = self._glosses.pooled(texts, "senses", self.threads, pos)
@@ -74,6 +74,11 @@ class Encoder:
     def sentences(self, texts: Sequence[str]) -> np.ndarray:
         """float32 unit vectors whose dot product says how alike two glosses or short texts are."""
         return self._glosses.pooled(texts, "sentence", self.threads)
+
+    @cached_property
+    def _stored(self) -> tuple[np.ndarray, np.ndarray, Table]:
+        index = np.load(self.folder / files.SENSE_KEYS)
+        return index["key"].copy(), index["row"], Table(self.folder / files.SENSES)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

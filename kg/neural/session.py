@@ -27,13 +27,14 @@ class Session:
         options.enable_mem_pattern = False  # it would keep a plan for every length
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._vocabulary, self._pieces = vocabulary, pieces
+        self._widths = {output.name: output.shape[-1] for output in self._session.get_outputs()}
 
     def run(self, ids: np.ndarray, output: str) -> np.ndarray:
         return self._session.run([output], {"pieces": self._pieces[self._vocabulary.framed(ids)][None]})[0]
 
     def pooled(self, texts: Sequence[str], output: str, threads: int, rows: Sequence[int] = ()) -> np.ndarray:
         """For each text, the first row of `output`, or its own of `rows`. A long text is cut short."""
-        vectors = np.empty((len(texts), self.run(np.zeros(0, np.int64), output).shape[1]), np.float32)
+        vectors = np.empty((len(texts), self._widths[output]), np.float32)
 
         def encode(start: int) -> None:
             for n, text in enumerate(texts[start : start + _CHUNK], start):

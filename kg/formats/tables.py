@@ -76,7 +76,7 @@ def read_table(
         return
     with open_text(path, encoding=encoding, errors="surrogateescape", advance=advance) as stream:
         first, lines = _first_line(stream)
-        if suffix(path) == ".json" and first.strip()[:1] in "[{" and first.strip()[-1:] not in "}":
+        if suffix(path) in JSON_LINES and re.match(r"\s*(\[\s*(\{|$)|\{\s*$)", first):
             raise InputError(f"{path} is one JSON value, not JSON Lines; put one object on each line")
         if suffix(path) in JSON_LINES or first.lstrip().startswith("{"):
             yield from _objects(path, lines, wanted, required, on_error)
@@ -175,13 +175,16 @@ def _records(path: StrPath, lines: Iterable[str], separator: str, on_error: OnEr
             taken.append(line)
             yield line
 
-    number = 1
+    number, padded = 1, None
     while line := returned.pop() if returned else next(source, ""):
         taken[:] = [line]
         cells: list[str] | None = None
-        if '"' in line:
+        if padded is None and separator in line:  # typed as "a, b"; otherwise spaces belong to the cell
+            padded = separator != "\t" and line.count(separator + " ") == line.count(separator)
+        if padded or '"' in line:
             with suppress(csv.Error):
-                dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": separator != "\t"}
+                skip = bool(padded) or (separator != "\t" and separator + ' "' in line)
+                dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": skip}
                 cells = next(csv.reader(chain([line], feed()), strict=True, **dialect))
         raw_rows = len(taken) > 1 and all(0 < row.count("\t") == line.count("\t") for row in taken)
         if cells is None or (separator == "\t" and raw_rows):

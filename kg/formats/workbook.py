@@ -39,9 +39,15 @@ def _rows(path: StrPath, sheet: Any) -> Iterator[tuple[int, list[str]]]:
     with _readable(path):
         sheet.reset_dimensions()  # some programs record a wrong size
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            cells = ["" if value is None else str(value) for value in row]
+            cells = list(map(_text, row))
             if any(cell.strip() for cell in cells):
                 yield number, cells
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)
 
 
 def write_sheet(file: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:

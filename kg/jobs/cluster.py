@@ -89,12 +89,12 @@ class _Cluster:
 
 @contextmanager
 def cluster(address: str, recipe: Recipe, snapshot: Snapshot) -> Iterator[_Cluster]:
-    logging.getLogger("distributed").setLevel(
-        logging.CRITICAL
-    )  # it logs, with tracebacks, what it also raises
+    for name in "distributed", "distributed.client":  # they log, with tracebacks, what they also raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
+        distributed.comm.get_address_host_port(address)  # a client with a malformed address hangs on exit
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, NotImplementedError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r} ({error}); check the address") from error
     with client:
         try:

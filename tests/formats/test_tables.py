@@ -78,6 +78,21 @@ def test_a_missing_column_is_named_with_those_present(tmp_path):
         values(tmp_path / "t.csv")
 
 
+def test_spaces_belong_to_a_cell_unless_the_header_has_them_too(tmp_path):
+    for header, expected in ("word,definition", " x"), ("word, definition", "x"):
+        (tmp_path / "t.csv").write_text(f'{header}\n"a", x\nb, x\n')
+        assert [row["definition"] for row in values(tmp_path / "t.csv")] == [expected] * 2
+
+
+@pytest.mark.parametrize(
+    "content", [json.dumps(ROWS), json.dumps(ROWS, indent=1), json.dumps(ROWS[0], indent=1)]
+)
+def test_ordinary_json_is_told_from_json_lines(tmp_path, content):
+    (tmp_path / "t.json").write_text(content)
+    with pytest.raises(InputError, match="not JSON Lines"):
+        values(tmp_path / "t.json", on_error=print)
+
+
 def test_formulas_stay_text(tmp_path):
     cells = ["=1+1", " @x", "-ing", -2, "plain"]
     write_table(tmp_path / "t.csv", "abcde", [cells])

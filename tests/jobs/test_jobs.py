@@ -171,6 +171,12 @@ def test_a_cluster_survives_a_killed_worker_and_a_killed_job(tag, spawn):
     assert [path.name for path in Path("second/home").iterdir()] == ["kernels"]
 
 
+@pytest.mark.parametrize("address", ["nonsense://x", "no-port"])
+def test_a_malformed_address_is_named(tag, address):
+    with pytest.raises(InputError, match=address):
+        tag("dogs", "--scheduler", address)
+
+
 def test_an_absent_scheduler_is_named(tag, monkeypatch):
     monkeypatch.setattr("kg.jobs.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:

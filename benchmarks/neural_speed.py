@@ -50,9 +50,8 @@ def main(model=None):
     first = seconds(lambda: Encoder(model).targets("Dogs bark.", [0], [4], [0]))
     print(f"load and read one sentence  {first * 1000:8.0f} ms")
     encoder = Encoder(model)
-    print(
-        f"words in context            {words / seconds(lambda: [encoder.targets(*b) for b in blocks]):8.0f} /s"
-    )
+    spent = seconds(lambda: [encoder.targets(*one) for one in blocks])
+    print(f"words in context            {words / spent:8.0f}/s")
 
     vocabulary = Vocabulary(encoder.folder / folder.VOCABULARY)
     plain = Session(encoder.folder / folder.GLOSSES, vocabulary, Table(encoder.folder / folder.PIECES))
@@ -63,13 +62,13 @@ def main(model=None):
             for start, end in windows(len(pieces.ids), pieces.starts.searchsorted(offsets)):
                 plain.run(pieces.ids[start:end], "sentence")
 
-    print(f"  baseline: six plain layers{words / seconds(baseline):8.0f} /s")
+    print(f"  baseline: six plain layers{words / seconds(baseline):8.0f}/s")
     new = glosses[::100]
     print(
         f"new glosses                 {len(new) / seconds(lambda: encoder.senses(new, stored=False)):8.0f} /s"
     )
     known = [gloss for gloss, one in zip(glosses, senses, strict=True) if any(w.rank > 1 for w in one.words)]
-    print(f"stored glosses              {len(known) / seconds(lambda: encoder.senses(known)):8.0f} /s")
+    print(f"stored glosses              {len(known) / seconds(lambda: encoder.senses(known)):8.0f}/s")
 
 
 if __name__ == "__main__":

@@ -71,12 +71,13 @@ def command(
         raise InputError(f"training needs {error.name}; run: pip install 'sensegraph[train]'") from error
 
     settings = Settings.from_env()
-    corpora = [(path.name, list(read_corpus(path))) for path in corpus_paths]
+    corpora = [(corpus.name, list(read_corpus(corpus))) for corpus in corpus_paths]
     if semcor and not dictionary:
         corpora.insert(0, ("semcor", list(sources.read("semcor", None, settings).entries)))
     if not corpora:
         raise InputError("without SemCor there is no tagged text to train on; give some with --corpus")
-    reading = sources.read(*(dictionary or ("wordnet", None)), settings)
+    kind, path = dictionary or ("wordnet", None)
+    reading = sources.read(kind, path, settings)
     if reading.source.language != "en":
         raise InputError(f"the encoder reads English, not {reading.source.language!r}; use --method combined")
     inventory = Inventory(reading.source, reading.entries)

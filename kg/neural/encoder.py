@@ -66,7 +66,7 @@ class Encoder:
             rows = np.where((rows < 0) & (known[places] == keys), known_rows[places], rows)
         vectors = np.empty((len(glosses), self.dimensions), np.float16)
         vectors[rows >= 0] = table[rows[rows >= 0]]
-        if new := [glosses[n] for n in np.flatnonzero(rows < 0)]:
+        if new := [glosses[n] for n in np.flatnonzero(rows < 0).tolist()]:
             texts, pos = [gloss.text for gloss in new], [POS_LETTERS.index(gloss.pos) for gloss in new]
             vectors[rows < 0] = self._glosses.pooled(texts, "senses", self.threads, pos)
         return vectors

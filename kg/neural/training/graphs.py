@@ -59,7 +59,7 @@ class _Graph:
 
     def serialise(self, **results: str) -> bytes:
         self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in results.items()]
-        shape = [1, "length", self._weights["positions"].shape[1]]
+        shape: list[int | str] = [1, "length", self._weights["positions"].shape[1]]
         inputs = [helper.make_tensor_value_info("pieces", TensorProto.FLOAT, shape)]
         outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)

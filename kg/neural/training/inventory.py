@@ -77,7 +77,7 @@ class Inventory:
 
     def ambiguous(self) -> np.ndarray:
         """The senses that share a lemma with another sense, of any part of speech."""
-        of_lemma = defaultdict(list)
+        of_lemma: dict[str, list[int]] = defaultdict(list)
         for (lemma, _), number in self.words.items():
             of_lemma[lemma] += self.candidates[number]
         return np.unique([sense for senses in of_lemma.values() if len(senses) > 1 for sense in senses])

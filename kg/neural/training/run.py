@@ -66,7 +66,7 @@ def train(
         glosses = _prepare(base, vocabulary, inventory, work, threads)
         learner = Learner(recipe, context, Table(work / files.PIECES), inventory, glosses)
         batcher = batches.Batcher(inventory, vocabulary, documents)
-        figures = {"steps": 0, "minutes": 0.0}
+        figures: dict[str, Any] = {"steps": 0, "minutes": 0.0}
         if saved:
             learner.restore(saved.pop("learner"))
             figures = saved["figures"]

@@ -1,4 +1,4 @@
-"""Time the query library and the client on the local store of KG_HOME, beside a bare round trip. About a minute.
+"""Time the library and the client on the local store of KG_HOME, beside a bare round trip. About a minute.
 
 Words and senses are drawn at random, by corpus frequency, so that the crowded parts of the graph are met.
 """

@@ -30,7 +30,7 @@ def backup(settings: Settings, path: Path, force: bool = False) -> Path:
         path /= f"sensegraph-{datetime.now():%Y%m%d-%H%M%S}.dump"
     if path.exists() and not force:
         raise InputError(f"{path} exists; choose another name, or give --force to replace it")
-    if not _has_store(server):
+    if not process.has_store(server.folder):
         raise StoreError(f"there is no store in {settings.home} to back up; check KG_HOME")
     with writer_lock(settings), _stopped(server), progress("Backing up"):
         process.swap_in_restored(server.folder)
@@ -54,7 +54,7 @@ def restore(settings: Settings, path: Path, force: bool = False) -> None:
     if not path.is_file():
         raise InputError(f"{path} does not exist; give a file that 'kg db backup' wrote")
     with writer_lock(settings):
-        if _has_store(server) and not force:
+        if process.has_store(server.folder) and not force:
             raise StoreError(
                 f"{settings.home} already has a store; give --force to replace it, "
                 "or set KG_HOME to a new folder to keep both"
@@ -85,10 +85,6 @@ def _local(settings: Settings) -> LocalServer:
             "or run 'neo4j-admin database dump' or 'load' where that server is"
         )
     return LocalServer(settings)
-
-
-def _has_store(server: LocalServer) -> bool:
-    return (server.folder / "data" / "databases" / "neo4j").exists() or (server.folder / "restored").exists()
 
 
 @contextmanager

@@ -26,6 +26,9 @@ USUAL_PORTS = 7687, 7474
 START_SECONDS = 600
 STOP_SECONDS = 120
 POLL_SECONDS = 0.05
+STORE_PARTS = "databases", "transactions"
+UNFINISHED = "never-started"
+"""Marks a store until its first start has ended, so that one half made is made again."""
 
 # Out of the terminal's reach: Ctrl-C in one command must not stop a server that another is using.
 DETACHED: dict[str, Any] = {
@@ -61,11 +64,24 @@ def password(folder: Path) -> str:
     return (folder / "password").read_text("utf-8").strip()
 
 
+def has_store(folder: Path) -> bool:
+    data = folder / "data"
+    return (folder / "restored").exists() or (
+        (data / "databases").exists() and not (data / UNFINISHED).exists()
+    )
+
+
 def start(folder: Path, java: Java) -> Ports:
     options = *(class_archive.use(java) or class_archive.prepare(folder)), *_local_java_options(folder)
     arguments = f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"
     command = java.command(*options, SERVER, *arguments, extra_jar=browser.with_our_pages(java.browser))
     swap_in_restored(folder)
+    unfinished = folder / "data" / UNFINISHED
+    if not has_store(folder):
+        for part in STORE_PARTS:
+            shutil.rmtree(folder / "data" / part, ignore_errors=True)
+        unfinished.parent.mkdir(exist_ok=True)
+        unfinished.touch()
     set_password(folder)
     log = folder / "console.log"
     # Another program can take a port in the seconds before Java binds it.
@@ -82,6 +98,7 @@ def start(folder: Path, java: Java) -> Ports:
                 **DETACHED,
             )
             if _comes_up(server, log):
+                unfinished.unlink(missing_ok=True)
                 (folder / "ports.json").write_text(json.dumps(ports), "utf-8")
                 return ports
         stop(folder)
@@ -177,7 +194,7 @@ def _free_ports(wanted: tuple[int, int]) -> Ports:
 def set_password(folder: Path) -> None:
     """Write what `neo4j-admin dbms set-initial-password` writes, without its two seconds of Java."""
     if not (folder / "password").exists():
-        for part in "databases", "transactions":  # the accounts, and no part of the graph
+        for part in STORE_PARTS:  # the accounts, and no part of the graph
             shutil.rmtree(folder / "data" / part / "system", ignore_errors=True)
         draft = folder / "password.part"
         draft.touch(mode=0o600)

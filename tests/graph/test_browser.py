@@ -1,13 +1,28 @@
 import shutil
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
+from kg.cli.db import command
+from kg.errors import InputError
 from kg.graph import library
 from kg.graph.browser import link
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def test_one_command_loads_a_dictionary_and_links_to_its_picture(graph, settings, tmp_path):
+    glossary = tmp_path / "terms.csv"
+    glossary.write_text("word,definition\nR&D unit,a team that does research\n")
+    arguments = ["browser", "R&D", "unit", "--no-open", "--add"]
+    result = CliRunner().invoke(command, [*arguments, f"table={glossary}"], catch_exceptions=False)
+    [query] = parse_qs(urlsplit(result.stdout.strip()).query)["arg"]
+    assert [row["definition"] for row in graph.execute(query)] == ["a team that does research"]
+    assert "sign in as neo4j" in result.stderr and settings.neo4j_password not in result.output
+    with pytest.raises(InputError, match="KIND=PATH"):
+        CliRunner().invoke(command, [*arguments, str(glossary)], catch_exceptions=False)
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")

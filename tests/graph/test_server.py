@@ -84,6 +84,10 @@ def test_commands_share_a_private_server_that_does_not_outlive_them(own):
 
 def test_a_backup_after_a_crash_restores_everything(own, tmp_path):
     server, dump = LocalServer(own), tmp_path / "monday.dump"
+    half_made = server.folder / "data" / "databases" / "neo4j"  # as a kill in the first start leaves it
+    half_made.mkdir(parents=True)
+    (half_made / "neostore").write_bytes(b"cut short")
+    (server.folder / "data" / process.UNFINISHED).touch()
     with pytest.raises(StoreError, match="no store"):
         backup(own, dump)
     assert "running until 'kg db stop'" in db("start")

@@ -38,13 +38,13 @@ def main():
         try:
             with trial(settings, folder, server) as kills:
                 while tally.total() < options.kills:
-                    stage, victim = next(stages), "neo4j" if tally.total() % 5 == 4 else "kg"
+                    stage, victim = next(stages), "neo4j" if tally.total() % 8 == 7 else "kg"
                     try:
                         if not (query := kills.kill(stage, victim, chance)):
                             continue
                         verdict = "mended"
                     except AssertionError as error:
-                        query, verdict = str(error)[:1500], "FAILED"
+                        query, verdict = str(error)[:4000], "FAILED"
                         server.keep_running()
                     tally[victim, verdict] += 1
                     print(f"{tally.total():3} {stage:10} {victim:5} {verdict} {query}", flush=True)

@@ -101,7 +101,7 @@ class Trial:
         with self.start(command) as process:
             lines = [(line.strip(), time.monotonic()) for line in process.stderr]
         said = [line for line, _ in lines if not line.startswith(STEP)]
-        assert process.returncode == 0 or "no source is named" in said[-1], said
+        assert process.returncode == 0, said
         steps = [(line.removeprefix(STEP), at) for line, at in lines if line.startswith(STEP)]
         ends = [at for _, at in steps[1:]] + [time.monotonic()]
         return [(name, end - at) for (name, at), end in zip(steps, ends, strict=True)]
@@ -117,7 +117,10 @@ class Trial:
 
     def kill(self, stage, victim, chance):
         """One kill of `kg` or `neo4j`. Gives the query that it followed, or None if it came too late."""
+        from click.testing import CliRunner
+
         from kg import Tagger
+        from kg.cli import kg
         from kg.graph import process as java
 
         command, prefix = STAGES[stage]
@@ -138,12 +141,13 @@ class Trial:
             said = process.stderr.read()
         assert not neo4j or "Traceback" not in said, said
 
-        spans = list(Tagger.load(settings=self.settings).tag(" ".join(WORDS[:3])))
-        assert [span.lemma for span in spans] == WORDS[:3]
+        spans = Tagger.load(settings=self.settings).tag("The barak is near the barip.")
+        assert [span.lemma for span in spans] == WORDS[:2], "the last snapshot does not tag"
         if neo4j:
             neo4j.wait(30)
             self.server.keep_running()
-        self.finish(command)
+        rerun = CliRunner().invoke(kg, list(map(str, self.commands[command])))
+        assert rerun.exit_code == 0 or "no source is named" in str(rerun.exception), repr(rerun.exception)
         state, fingerprint = self.outcome()
         assert state == reference.state, (
             reference.steps[at],

@@ -43,7 +43,8 @@ TEI = """\
 <form type="inflected"><orth>Bänke</orth></form>
 <gramGrp><gram type="pos" norm="NOUN">Subst.</gram></gramGrp>
 <sense xml:id="bank.1"><usg type="domain">Möbel</usg><def>langer <hi>Sitz</hi></def>
-<cit type="example"><quote>auf der Bank</quote></cit><sense xml:id="bank.1a"><def>Sitz der Richter</def></sense>
+<cit type="example"><quote>auf der Bank</quote></cit>
+<sense xml:id="bank.1a"><def>Sitz der Richter</def></sense>
 </sense>
 <entry xml:id="lange" type="relatedEntry"><form type="lemma"><orth>lange Bank</orth></form>
 <sense><cit type="translationEquivalent"><form><orth>back burner</orth></form></cit></sense></entry>

@@ -1,5 +1,6 @@
 """Pairs of senses that share a headword: what the scorer is given."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -15,6 +16,13 @@ Features = Mapping[str, Array]
 
 LONGEST_DEFINITION = 320
 """Characters. What an encyclopedia says after that only blurs what it has defined."""
+
+_USAGE_LABEL = re.compile(
+    r"transitive|countable|comparable|plural|obs\b|obsolete|archaic|dated|\brare|^r\.$|figurativ|literal|extension"
+    r"|slang|formal|colloq|dialect|idiom|humor|poetic|historical|chiefly|usually|often|^now$|^u[ks]$|british",
+    re.IGNORECASE,
+)
+"""Labels of grammar, age and register, which say nothing of the meaning. The others name a subject."""
 
 
 class Reading(NamedTuple):
@@ -32,6 +40,7 @@ class Reading(NamedTuple):
     def of(cls, table: SenseTable, pair: int, word: str, labels: tuple[str, ...] = ()) -> "Reading":
         _, _, pos, definition, _, _, _, forms, examples, *_ = table.record(table.pair_sense[pair])
         synonyms = tuple(form for form in forms if fold(form) != word)
+        labels = tuple(label for label in labels if not _USAGE_LABEL.search(label))
         return cls(word, pos, definition[:LONGEST_DEFINITION], synonyms, labels, tuple(examples), pair)
 
     @property

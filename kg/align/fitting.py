@@ -22,13 +22,14 @@ from kg.align.relations import ENGLISH_METHODS, METHODS, NO_RELATION, RELATIONS,
 from kg.align.scorer import Scorer, model_name
 from kg.errors import InputError
 from kg.snapshot.arrays import Array
+from kg.tagger import open_snapshot
 from kg.text.terms import term
 
 LABELS = *RELATIONS, NO_RELATION
 NONE, UNKNOWN = len(RELATIONS), -1
 LIKENESS_PENALTY, RIVALRY_PENALTY, RELATION_PENALTY = 30.0, 3.0, 10.0
-THINNINGS = 6
-THINNED_WEIGHT = 0.03
+THINNINGS = 12
+THINNED_WEIGHT = 0.05
 """Training files have few words with one sense a side, so the general model sees some thinned words too."""
 
 _CONVERSE = np.array([*(LABELS.index(converse(label)) for label in LABELS), UNKNOWN])
@@ -68,12 +69,16 @@ class Lesson(NamedTuple):
         )
 
     def thinned(self, random: np.random.Generator, weight: float) -> "Lesson":
-        """As if the source had about one of a word's senses, and the target often lacked its match."""
+        """As if the source had few of a word's senses, and the target often lacked its match."""
         sources, targets = np.bincount(self.target)[self.target], np.bincount(self.source)[self.source]
-        chance = np.maximum(random.choice([0.3, 0.6, 1.0]), 1 / targets)
-        kept = random.random(self.source.max() + 1)[self.source] < 1 / sources
-        kept &= random.random(self.target.max() + 1)[self.target] < chance
-        return self.only(kept)._replace(weight=self.weight * weight)
+        word = np.unique(self.word, return_inverse=True)[1]
+
+        def kept(senses: Array, count: Array, shares: list[float]) -> Array:
+            chance = np.maximum(random.choice(shares, word.max() + 1)[word], 1 / count)
+            return random.random(senses.max() + 1)[senses] < chance
+
+        both = kept(self.source, sources, [0, 0, 0.5]) & kept(self.target, targets, [0.3, 0.6, 1])
+        return self.only(both)._replace(weight=self.weight * weight)
 
 
 def _lesson(batch: Batch, labels: Array, scorer: Scorer, weight: float) -> Lesson:
@@ -158,7 +163,7 @@ def fit(taught: Sequence[Lesson]) -> Model:
 
     random = np.random.default_rng(0)
     thinned = [lesson.thinned(random, 1 / THINNINGS) for lesson in taught for _ in range(THINNINGS)]
-    lighter = [lesson._replace(weight=lesson.weight * THINNED_WEIGHT * THINNINGS) for lesson in thinned]
+    lighter = [lesson._replace(weight=lesson.weight * THINNED_WEIGHT) for lesson in thinned]
     linking = Model(likeness, against_rivals([*taught, *lighter]), against_rivals(thinned), {}, 0)
     scores = [linking.scores(*lesson[:3], False) for lesson in taught]
     linked = [
@@ -208,24 +213,14 @@ def link_figures(answers: Array, labels: Array) -> dict[str, float]:
     }
 
 
-def own_reference() -> Reference:
-    """The store's English hub, as `kg build` sees it when it aligns."""
-    from kg.contents import Contents
-    from kg.pipeline import open_store
-    from kg.settings import Settings
-
-    settings = Settings.from_env()
-    with open_store(settings) as graph:
-        contents = Contents.read(graph)
-        return Reference.of_hub(contents.dictionaries[contents.hubs["en"]], settings)
-
-
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--output", type=click.Path(path_type=Path), default=model.WEIGHTS_FILE)
 def main(paths: tuple[Path, ...], output: Path) -> None:
     """Fit every method's weights to pair files of five columns. One must quote WordNet's definitions."""
-    files, reference = [Labelled.read(path) for path in sorted(paths)], own_reference()
+    files, reference = [Labelled.read(path) for path in sorted(paths)], Reference.published(open_snapshot())
+    if reference is None:
+        raise click.ClickException("the snapshot has no WordNet; load it with 'kg add wordnet'")
     models = {
         name: fit(taught)._asdict()
         for method in METHODS

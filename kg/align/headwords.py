@@ -14,10 +14,14 @@ from kg.align.candidates import Candidates, Reading
 from kg.snapshot.arrays import Array, group_pointers, owners, pointers, ranges, unpack
 from kg.snapshot.dictionary import Dictionary
 from kg.snapshot.table import SenseTable
-from kg.text.lexicon import ANY_POS, GENERAL_SIZE, is_english
+from kg.text.lexicon import ANY_POS, is_english
+from kg.text.units import Case
 
 MOST_SENSES = 500
 """Of one word in one dictionary. Later ones get no links, since the work grows with the square."""
+
+GLOSSARY_SHARE = 0.75
+"""A dictionary that gives the shared words fewer senses than this share of the other's is a glossary."""
 
 CLOSE_SPELLING = 80
 _JOINT = re.compile(r"(?<=\w)[ .'/-]+(?=\w)|(?<=\w)\.$")
@@ -87,6 +91,10 @@ class Listing(NamedTuple):
     def senses(self) -> Array:
         return self.dictionary.table.pair_sense[self.pair]
 
+    @property
+    def in_lower_case(self) -> Array:
+        return self.dictionary.table.arrays["pair_case"][self.pair] == Case.LOWER
+
     def only(self, words: Array) -> "Listing":
         sizes = np.diff(self.at)[words]
         return Listing(self.dictionary, self.pair[ranges(self.at[words], sizes)], pointers(sizes))
@@ -118,11 +126,9 @@ class SharedWords(NamedTuple):
         order = np.argsort(words, kind="stable")
         words, shared = np.unique(words[order], return_inverse=True)
         partial = np.isin(words, lacking) | (ours.word_pos[words] == ANY_POS)
-        return cls(
-            Listing.of(source, np.arange(len(words)), words, len(words)),
-            Listing.of(target, shared, others[order], len(words)),
-            partial | (len(source.table.word_term) < GENERAL_SIZE),
-        )
+        own = Listing.of(source, np.arange(len(words)), words, len(words))
+        other = Listing.of(target, shared, others[order], len(words))
+        return cls(own, other, partial | (len(own.pair) < GLOSSARY_SHARE * len(other.pair)))
 
     def only(self, words: Array) -> "SharedWords":
         return SharedWords(self.source.only(words), self.target.only(words), self.partial[words])
@@ -133,10 +139,11 @@ class SharedWords(NamedTuple):
         return [self.only(words) for words in parts if len(words)]
 
     def candidates(self) -> tuple[Candidates, Array]:
-        """Every pair of senses under each word, and whether its word is partial."""
+        """Every pair of senses under each word, and whether it is partial."""
         word = owners(self.source.at)
         rivals = np.diff(self.target.at)[word]
         source, target = np.arange(len(word)).repeat(rivals), ranges(self.target.at[word], rivals)
-        return Candidates(self.source.readings(), self.target.readings(), source, target), self.partial[
-            word[source]
-        ]
+        # `who` is seldom `WHO`, nor `camelot` `Camelot`.
+        is_name = self.source.in_lower_case[source] & ~self.target.in_lower_case[target]
+        pairs = Candidates(self.source.readings(), self.target.readings(), source, target)
+        return pairs, self.partial[word[source]] | is_name

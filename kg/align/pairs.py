@@ -10,7 +10,7 @@ import numpy as np
 from kg.align.candidates import LONGEST_DEFINITION, Candidates, Reading
 from kg.align.reference import Reference
 from kg.align.relations import ENGLISH_METHODS, NO_RELATION, RELATIONS, converse
-from kg.align.scorer import Scorer, rarity_in
+from kg.align.scorer import Scorer, best_method, rarity_in
 from kg.align.wording import Rarity, tokens
 from kg.errors import InputError
 from kg.formats.files import StrPath
@@ -86,7 +86,7 @@ def choose_scorer(
 ) -> Scorer:
     """English pairs are scored with the snapshot's WordNet, which a first run loads if need be."""
     english = is_english(language) if language else method in ENGLISH_METHODS or seems_english(rows)
-    method, is_default = method or "neural", method is None
+    method, is_default = method or best_method(), method is None
     reference = (
         Reference.published(open_snapshot(settings)) if english and method in ENGLISH_METHODS else None
     )

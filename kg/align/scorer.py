@@ -11,6 +11,7 @@ from kg.align.model import Verdicts, shipped_models
 from kg.align.reference import Reference
 from kg.align.relations import ENGLISH_METHODS
 from kg.align.wording import Rarity, wording_features
+from kg.neural.folder import MANIFEST, SHIPPED
 from kg.snapshot.arrays import Array
 from kg.snapshot.table import SenseTable
 
@@ -28,6 +29,11 @@ def shipped_encoder() -> "Encoder":
     return Encoder(threads=min(os.cpu_count() or 1, 8))
 
 
+def best_method() -> str:
+    """For English. The encoder's weights are the one part that a build of the package may leave out."""
+    return "neural" if (SHIPPED / MANIFEST).exists() else "graph"
+
+
 def rarity_in(table: SenseTable) -> Rarity:
     senses = range(0, table.sense_count, table.sense_count // _SAMPLED_DEFINITIONS + 1)
     return Rarity([table.record(sense)[3] for sense in senses])
@@ -39,7 +45,7 @@ def model_name(method: str, anchored: bool) -> str:
 
 @dataclass(frozen=True)
 class Scorer:
-    """`anchored` says that every target is a sense of the `reference`, which the English methods need."""
+    """The English methods need a `reference`. `anchored` says that the targets are its own senses."""
 
     method: str
     rarity: Rarity

@@ -121,7 +121,9 @@ def test_links_follow_a_change_of_hub(world):
 
 def test_a_requested_pairing_stays_up_to_date_until_it_is_withdrawn(world):
     world.load("third", THIRD)
-    result = CliRunner(catch_exceptions=False).invoke(kg, ["align", "third", "--to", "notes", "--method", "tfidf"])
+    result = CliRunner(catch_exceptions=False).invoke(
+        kg, ["align", "third", "--to", "notes", "--method", "tfidf"]
+    )
     assert result.stdout.splitlines()[1].split()[:4] == ["third", "notes", "tfidf", "2"]
     assert world.edges()["third:harp", "notes:zither"]["method"] == "tfidf"
 

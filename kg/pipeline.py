@@ -10,7 +10,7 @@ from kg.graph.export import read_sources
 from kg.graph.loading import load_defaults
 from kg.neural.folder import SHIPPED
 from kg.progress import progress
-from kg.publishing import last_published, publish
+from kg.publishing import fill, last_published
 from kg.ranking import write_pagerank
 from kg.settings import Settings
 from kg.snapshot.folder import Snapshot
@@ -53,7 +53,7 @@ def build(
     without: Collection[str] | None = None,
     prepare: Callable[[Contents], None] | None = None,
 ) -> Snapshot:
-    """Realign, export, publish and write scores back. By default, leave out what the last build left out.
+    """Realign, export, write scores back and publish. By default, leave out what the last build left out.
 
     `prepare` may write to the graph after alignment; the export then sees what it wrote.
     """
@@ -67,10 +67,14 @@ def build(
     if prepare:
         prepare(contents)
         contents = Contents.read(graph, without)
-    snapshot = publish(contents, store, without, _encoder_folder(graph, settings, contents))
-    del contents
-    write_pagerank(graph, snapshot)
-    _compile_kernels(snapshot)
+    with store.draft() as draft:
+        model = _encoder_folder(graph, settings, contents)
+        sealed = fill(draft, contents, last_published(store), without, model)
+        del contents
+        # Publishing comes last, because a snapshot is what tells the next command that the first run ended.
+        write_pagerank(graph, sealed)
+        _compile_kernels(sealed)
+        snapshot = store.publish(draft)
     remember_transaction(graph, settings, snapshot)
     return snapshot
 

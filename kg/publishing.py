@@ -27,29 +27,26 @@ def last_published(store: SnapshotStore) -> Snapshot | None:
     return None
 
 
-def publish(
-    contents: Contents, store: SnapshotStore, without: Collection[str], model: Path | None
+def fill(
+    draft: Draft, contents: Contents, previous: Snapshot | None, without: Collection[str], model: Path | None
 ) -> Snapshot:
-    previous = last_published(store)
-    with store.draft() as draft:
-        for id in sorted(contents.dictionaries, key=lambda id: id != contents.hub_of(id)):
-            dictionary, hub = contents.dictionaries[id], contents.hub_of(id)
-            links = contents.links.arrays(id, hub)
-            draft.describe(
-                id, language=dictionary.source.language, hub=hub, senses=dictionary.table.sense_count
-            )
-            draft.describe(id, material=contents.material_hash(id), bridges=len(links["bridge_sense"]))
-            draft.add(id, "links", links)
-            draft.add(id, "table", dictionary.table.arrays)
-            if not _reuse(draft, previous, id):
-                _compile(draft, contents, id, None if id == hub else draft.group(hub, "topics"))
-            kind = draft.parts[id]["kind"]
-            draft.describe(id, weights={method: kinds[kind] for method, kinds in shipped_weights().items()})
-        if model:
-            files.read_manifest(model)
-            draft.add_encoder(model / name for name in (files.MANIFEST, *files.WEIGHTS))
-        sources = [asdict(source) for source in contents.sources]
-        return store.publish(draft, release=__version__, sources=sources, without=sorted(without))
+    """Write and seal the draft. `model` is the encoder's folder."""
+    for id in sorted(contents.dictionaries, key=lambda id: id != contents.hub_of(id)):
+        dictionary, hub = contents.dictionaries[id], contents.hub_of(id)
+        links = contents.links.arrays(id, hub)
+        draft.describe(id, language=dictionary.source.language, hub=hub, senses=dictionary.table.sense_count)
+        draft.describe(id, material=contents.material_hash(id), bridges=len(links["bridge_sense"]))
+        draft.add(id, "links", links)
+        draft.add(id, "table", dictionary.table.arrays)
+        if not _reuse(draft, previous, id):
+            _compile(draft, contents, id, None if id == hub else draft.group(hub, "topics"))
+        kind = draft.parts[id]["kind"]
+        draft.describe(id, weights={method: kinds[kind] for method, kinds in shipped_weights().items()})
+    if model:
+        files.read_manifest(model)
+        draft.add_encoder(model / name for name in (files.MANIFEST, *files.WEIGHTS))
+    sources = [asdict(source) for source in contents.sources]
+    return draft.seal(release=__version__, sources=sources, without=sorted(without))
 
 
 def stale_dictionaries(contents: Contents, snapshot: Snapshot) -> list[str]:

@@ -165,8 +165,8 @@ class Draft(_Folder):
                     shutil.copyfile(path, self.path / path.name)
         self.parts[source]["groups"][name] = old.parts[source]["groups"][name]
 
-    def seal(self, **facts: Any) -> str:
+    def seal(self, **facts: Any) -> Snapshot:
         manifest = {"format": FORMAT, **facts, "encoder": self.encoder, "parts": self.parts}
         manifest["fingerprint"] = _fingerprint(manifest)
         write_durably(self.path / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode())
-        return manifest["fingerprint"]
+        return Snapshot(self.path)

@@ -1,6 +1,7 @@
 """The snapshots of one home: which is current, which is pinned, and which may go."""
 
 import contextlib
+import gc
 import json
 import shutil
 import uuid
@@ -62,8 +63,10 @@ class SnapshotStore:
         finally:
             shutil.rmtree(path, ignore_errors=True)
 
-    def publish(self, draft: Draft, **facts: Any) -> Snapshot:
-        fingerprint = draft.seal(**facts)
+    def publish(self, draft: Draft) -> Snapshot:
+        """Make a sealed draft the newest snapshot."""
+        fingerprint = Snapshot(draft.path).fingerprint
+        gc.collect()  # Windows cannot rename a folder while its files are mapped
         target = self.path / fingerprint
         with self._editing() as index:
             try:

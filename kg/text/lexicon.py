@@ -1,5 +1,6 @@
 """A dictionary's words as plain arrays, which can be saved, mapped and searched with no loading."""
 
+from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -96,24 +97,24 @@ class Lexicon:
     @classmethod
     def build(cls, headwords: Iterable[Headword], language: str = "en") -> "Lexicon":
         """Headwords that fold to one spelling and part of speech are merged."""
-        rows: list[int] = []
+        rows = array("Q")
         english = is_english(language)
         for form, letter, count, senses, inflections in headwords:
             folded = fold(form)
             lemma, pos = digest(folded), POS_LETTERS.index(letter)
             flags = capitals(form) | HYPHENATED * ("-" in folded)
             if folded.isalnum():
-                rows += (lemma, lemma, pos, flags, count, senses)
+                rows.extend((lemma, lemma, pos, flags, count, senses))
             else:
                 for spelling in {folded} if english else _with_lemmatised(folded, language):
                     *beginnings, whole = partial_keys(spelling)
-                    rows += (whole, lemma, pos, flags, count, senses)
+                    rows.extend((whole, lemma, pos, flags, count, senses))
                     for beginning in beginnings:
-                        rows += (beginning, 0, 0, BEGINNING, 0, 0)
+                        rows.extend((beginning, 0, 0, BEGINNING, 0, 0))
             for inflection in inflections:
                 if (inflected := fold(inflection)) != folded:
-                    rows += (key(inflected), key(folded), pos, INFLECTION, 0, 0)
-        return cls(_tabulate(np.array(rows, np.uint64).reshape(-1, 6)), language)
+                    rows.extend((key(inflected), key(folded), pos, INFLECTION, 0, 0))
+        return cls(_tabulate(np.frombuffer(rows, np.uint64).reshape(-1, 6)), language)
 
 
 def _with_lemmatised(folded: str, language: str) -> set[str]:

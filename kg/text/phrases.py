@@ -48,6 +48,7 @@ _ALWAYS, _PARTICLE_VERB, _COMPOUND, _OTHER, _NEVER = (
     -SCALE // 4,
     2**30,
 )
+_DESPITE_VERB = 3 * SCALE
 
 
 def candidates(tokens: Tokens, kinds: Array, lexicons: Sequence[Lexicon], english: bool) -> Array:
@@ -203,6 +204,8 @@ def _describe(
         row[THRESHOLD] = _NEVER  # "went on Monday", "came in 1990"
     elif head["role"] == w.CONJUNCTION and content < 2:
         row[THRESHOLD] = _NEVER
+    elif row[THRESHOLD] != _ALWAYS and tag == _NOUN and last_kind == w.VERB_S:
+        row[THRESHOLD] = _DESPITE_VERB  # "The mouse clicks."
     elif row[THRESHOLD] != _ALWAYS and uses_capitals and not (fact & LOWER or capitals or head["shape"]):
         row[THRESHOLD] = _NEVER  # "She lives in the white house."
     elif row[SEPARATED] or (row[THRESHOLD] == _ALWAYS and content and (tag != _VERB or acts)):

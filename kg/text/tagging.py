@@ -19,6 +19,9 @@ SCALE = 20
 
 FEATURES = 42
 _UNUSUAL = -3 * SCALE
+_CLAUSE, _DETERMINED = 5 * SCALE, 3 * SCALE
+"""How far a sentence leans toward having a verb if it ends in a stop, or else if it opens with a determiner."""
+_SINGULAR = tuple(map(w.identity, ("a", "an", "every", "each", "this", "one")))
 _REACH = 6
 _MIX = 0x2545F4914F6CDD1D
 
@@ -159,6 +162,49 @@ def _features(words: Array, ids: Array, sentence: Array, case: Array, allowed: A
 
 
 @kernel
+def _emission(word: np.void, features: Array, weights: Array, kind: int) -> int:
+    score = _UNUSUAL * (word["unusual"] >> kind & 1)
+    for n in range(FEATURES):
+        score += weights[features[n] + kind]
+    return score
+
+
+@kernel
+def _find_verb(
+    words: Array,
+    ids: Array,
+    allowed: Array,
+    rows: Array,
+    weights: Array,
+    transitions: Array,
+    kinds: Array,
+    first: int,
+    end: int,
+) -> None:
+    """A chain cannot see that "The dog barks." has no verb. Make one of a noun that agrees with the last."""
+    lean = _DETERMINED * (w.DETERMINER <= words[ids[first]]["role"] <= w.POSSESSIVE)
+    best, best_kind, least_cost = -1, 0, _CLAUSE if words[ids[end - 1]]["role"] == w.STOP else lean
+    for i in range(first, end):
+        old = kinds[i]
+        if w.VERB <= old <= w.VERB_ED or old == w.AUXILIARY:
+            return
+        if i == first or old > w.PLURAL or kinds[i - 1] > w.NAME:
+            continue
+        new, word = w.VERB if kinds[i - 1] == w.PLURAL else w.VERB_S, words[ids[i]]
+        if allowed[i] >> new & 1:
+            cost = _emission(word, rows[i], weights, old) - _emission(word, rows[i], weights, new)
+            cost += np.int64(transitions[kinds[i - 1], old]) - transitions[kinds[i - 1], new]
+            if i + 1 < end:
+                cost += np.int64(transitions[old, kinds[i + 1]]) - transitions[new, kinds[i + 1]]
+            if old == w.PLURAL and i - first > 1 and words[ids[i - 2]]["identity"] in _SINGULAR:
+                cost -= _CLAUSE  # "a dog barks" cannot be a noun phrase
+            if cost < least_cost:
+                best, best_kind, least_cost = i, new, cost
+    if best >= 0:
+        kinds[best] = best_kind
+
+
+@kernel
 def _decode(
     words: Array,
     ids: Array,
@@ -187,9 +233,7 @@ def _decode(
                         score = before[earlier] + transitions[earlier, kind]
                         back[i, kind] = earlier
             if allowed[i] & (allowed[i] - 1):
-                score += _UNUSUAL * (words[ids[i]].unusual >> kind & 1)
-                for n in range(FEATURES):
-                    score += weights[rows[i, n] + kind]
+                score += _emission(words[ids[i]], rows[i], weights, kind)
             now[kind] = score
             if score > best_score:
                 best_kind, best_score = kind, score
@@ -197,4 +241,5 @@ def _decode(
             for j in range(i, first - 1, -1):
                 kinds[j] = best_kind
                 best_kind = back[j, best_kind]
+            _find_verb(words, ids, allowed, rows, weights, transitions, kinds, first, i + 1)
             first = i + 1

@@ -8,7 +8,7 @@ import numpy as np
 from kg.jit import kernel
 from kg.snapshot.arrays import Array
 from kg.snapshot.table import SenseTable
-from kg.text.units import Tag, Units
+from kg.text.units import Case, Tag, Units
 
 _ANY = int(Tag.UNKNOWN)
 
@@ -25,6 +25,7 @@ class Choices(NamedTuple):
 class Batch(NamedTuple):
     """For each unit, `word` is its word in this dictionary and `known` the sense a caller gave it, or -1.
 
+    With `doubts_lemmas`, a plural is offered the senses of its own entry too.
     `memo` holds what a scorer has worked out from the text alone, for the next inventory to use.
     """
 
@@ -32,6 +33,7 @@ class Batch(NamedTuple):
     units: Units
     word: Array
     known: Array
+    doubts_lemmas: bool
     choices: Choices
     memo: dict[str, Array]
 
@@ -45,7 +47,14 @@ class Scorer(Protocol):
 
 @kernel
 def _choose(
-    words: Array, tags: Array, wanted: Array, terms: Array, word_pos: Array, word_at: Array, pair_sense: Array
+    words: Array,
+    plurals: Array,
+    tags: Array,
+    wanted: Array,
+    terms: Array,
+    word_pos: Array,
+    word_at: Array,
+    pair_sense: Array,
 ) -> Choices:
     rows, at, pairs = [], [0], []
     for row in range(len(words)):
@@ -59,6 +68,9 @@ def _choose(
                 for pair in range(word_at[word], word_at[word + 1]):
                     pairs.append(pair)
             word += 1
+        if plurals[row] >= 0:
+            for pair in range(word_at[plurals[row]], word_at[plurals[row] + 1]):
+                pairs.append(pair)
         rows.append(row)
         at.append(len(pairs))
     chosen = np.array(pairs, np.int32)
@@ -68,14 +80,26 @@ def _choose(
     return Choices(np.array(rows, np.int32), np.array(at, np.int32), chosen, senses)
 
 
+def _own_entries(table: SenseTable, units: Units) -> Array:
+    """For a plural noun, the common noun that is spelt like it, or -1: only meaning tells `arms` from `arm`."""
+    found = table.words(units.form, units.tag)
+    is_common = table.arrays["pair_case"][table.word_at[:-1][found]] == int(Case.LOWER)
+    return np.where(
+        (units.tag == int(Tag.NOUN)) & (units.form != units.lemma) & is_common, found, np.int32(-1)
+    )
+
+
 def make_batch(
-    table: SenseTable, texts: Sequence[str], units: Units, wanted: Array, known: Array | None = None
+    table: SenseTable,
+    texts: Sequence[str],
+    units: Units,
+    wanted: Array,
+    known: Array | None = None,
+    doubt_lemmas: bool = False,
 ) -> Batch:
     """The `wanted` units that this dictionary has become targets. Words with no part of speech match any."""
-    words = table.words_of(units)
-    choices = _choose(
-        words, units.tag, wanted, table.word_term, table.word_pos, table.word_at, table.pair_sense
-    )
-    return Batch(
-        texts, units, words, np.full(len(words), -1, np.int32) if known is None else known, choices, {}
-    )
+    words, nothing = table.words_of(units), np.full(len(wanted), -1, np.int32)
+    plurals = _own_entries(table, units) if doubt_lemmas else nothing
+    entries = table.word_term, table.word_pos, table.word_at, table.pair_sense
+    choices = _choose(words, plurals, units.tag, wanted, *entries)
+    return Batch(texts, units, words, nothing if known is None else known, doubt_lemmas, choices, {})

@@ -105,11 +105,12 @@ class Engine:
         """Each inventory scores the units that it answers for or, with `every`, all that it has."""
         units, texts = self.analyse(blocks), [block.text for block in blocks]
         fixed = self._fix(blocks, units, known or {})
+        doubt = self.method in ("combined", "neural") and all(block.sentences is None for block in blocks)
         taggable = units.lexicon >= 0
         from_hub = None
         if self._hub is not None:
             hub_known = fixed[self.inventories.index(self._hub)] if self._hub in self.inventories else None
-            batch = make_batch(self._hub.table, texts, units, units.tag <= int(Tag.UNKNOWN), hub_known)
+            batch = make_batch(self._hub.table, texts, units, units.tag <= int(Tag.UNKNOWN), hub_known, doubt)
             from_hub = Scored(self._hub, batch, self._hub.score(batch), None)
         results = []
         for number, inventory in enumerate(self.inventories):
@@ -117,7 +118,7 @@ class Engine:
                 results.append(from_hub)
                 continue
             wanted = taggable if every else units.lexicon == number
-            batch = make_batch(inventory.table, texts, units, wanted, fixed[number])
+            batch = make_batch(inventory.table, texts, units, wanted, fixed[number], doubt)
             offsets = None
             if from_hub:
                 batch = batch._replace(memo=from_hub.batch.memo)

@@ -95,9 +95,8 @@ def _heard(scored: Scored, target: int, duel: Array) -> list[tuple[int, float, s
     nearest = nearest[np.sort(np.unique(units.lemma[nearest], return_index=True)[1])][:WORDS_TRIED]
     frames, copied = _frames(units, row, nearest)
     wanted = np.arange(len(copied)) % (2 * FRAME + 1) == FRAME
-    alone = make_batch(
-        inventory.table, (), frames, wanted, np.where(copied >= 0, batch.known[copied], np.int32(-1))
-    )
+    known = np.where(copied >= 0, batch.known[copied], np.int32(-1))
+    alone = make_batch(inventory.table, (), frames, wanted, known, batch.doubts_lemmas)
     features = inventory.word_features(alone).reshape(len(nearest) + 1, -1, len(inventory.features))
     leads = features[:, duel[0]] - features[:, duel[1]]
     odds = inventory.weighed(batch, target, leads[:-1] - leads[-1])

@@ -17,7 +17,8 @@ def publish(store, value):
     with store.draft() as draft:
         draft.describe("toy")
         draft.add("toy", "numbers", {"values": np.full(1000, value)})
-        return store.publish(draft, sources=[]).fingerprint
+        draft.seal(sources=[])
+        return store.publish(draft).fingerprint
 
 
 def value_in(snapshot):

@@ -55,12 +55,9 @@ def _traits(material: Material) -> sparse.csr_array:
     groups = _shared_out(symmetric(material.related("VERB_GROUP")))
     lineage = itself + 0.8 * parents + 0.6 * grandparents + 0.4 * (grandparents @ parents) + 0.5 * groups
     frames = np.nonzero(np.unpackbits(table.arrays["sense_frames"].view(np.uint8).reshape(-1, 8), axis=1))
-    mentions = select(
-        mentions, (mentions.word >= 0) & ~(glosses.is_example | glosses.is_lent)[mentions.gloss]
-    )
-    defining = _one_hot(
-        glosses.sense[mentions.gloss], mentions.word, count, relevance(material)[mentions.word]
-    )
+    mentions = select(mentions, (mentions.word >= 0) & ~glosses.is_example[mentions.gloss])
+    weights = (relevance(material)[mentions.word] * glosses.weight[mentions.gloss]).astype(np.float32)
+    defining = _one_hot(glosses.sense[mentions.gloss], mentions.word, count, weights)
     of_senses = [
         lineage,
         _one_hot(np.arange(count), table.arrays["sense_category"], count),

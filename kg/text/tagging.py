@@ -20,7 +20,7 @@ SCALE = 20
 FEATURES = 42
 _UNUSUAL = -3 * SCALE
 _CLAUSE, _DETERMINED = 5 * SCALE, 3 * SCALE
-"""How far a sentence leans toward having a verb if it ends in a stop, or else if it opens with a determiner."""
+"""How far a sentence leans toward having a verb if it ends in a stop, or else opens with a determiner."""
 _SINGULAR = tuple(map(w.identity, ("a", "an", "every", "each", "this", "one")))
 _REACH = 6
 _MIX = 0x2545F4914F6CDD1D

@@ -81,7 +81,7 @@ def _choose(
 
 
 def _own_entries(table: SenseTable, units: Units) -> Array:
-    """For a plural noun, the common noun that is spelt like it, or -1: only meaning tells `arms` from `arm`."""
+    """For a plural noun, the common noun spelt like it, or -1: only meaning tells `arms` from `arm`."""
     found = table.words(units.form, units.tag)
     is_common = table.arrays["pair_case"][table.word_at[:-1][found]] == int(Case.LOWER)
     return np.where(

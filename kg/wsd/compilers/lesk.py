@@ -37,6 +37,8 @@ def _term_counts(material: Material, variant: LeskVariant) -> tuple[sparse.csr_a
 
 def compile_lesk(material: Material, variant: LeskVariant = PAPER) -> dict[str, Array]:
     table = material.table
+    if not len(material.marks.sense):
+        variant = variant._replace(lemmas=True)  # a definition seldom has a word in the text's own form
     counts, vocabulary = _term_counts(material, variant)
     sizes = np.diff(table.word_at)
     pairs = np.flatnonzero(sizes[table.pair_word] > 1)

@@ -60,8 +60,8 @@ def test_a_terminal_table_fits_its_width(tag, width):
 def test_a_file_gives_what_the_library_gives_with_offsets_into_the_untouched_text(tag):
     text = "😀 " + prose(80_000).replace("\n", "\r\n")
     Path("a.txt").write_bytes(text.encode("utf-16"))
-    result = tag("-i", "a.txt", "--format", "jsonl")
-    tagger = Tagger.load()
+    result = tag("-i", "a.txt", "--format", "jsonl", "--method", "combined")
+    tagger = Tagger.load("combined")
     assert objects(result.stdout) == [span.to_dict() | {"doc": "a.txt"} for span in tagger.tag(text)]
     assert all(text[row["start"] : row["end"]] == row["text"] for row in objects(result.stdout))
     assert tagger.snapshot.fingerprint in result.stderr
@@ -127,7 +127,9 @@ def test_bad_documents_are_reported_and_the_rest_tagged(tag):
 def test_an_older_output_is_not_replaced_by_a_partial_one(tag):
     Path("out.jsonl").write_text("older")
     Path("a.txt.gz").write_bytes(gzip.compress(prose(200_000).encode())[:-100])
-    assert "incomplete-out.jsonl" in tag("-i", "a.txt.gz", "-o", "out.jsonl", status=1).stderr
+    assert (
+        "incomplete-out.jsonl" in tag("-i", "a.txt.gz", "-o", "out.jsonl", "--method", "ppr", status=1).stderr
+    )
     with pytest.raises(InputError, match="no such file"):
         tag("-i", "absent.txt", "-o", "out.jsonl")
     assert Path("out.jsonl").read_text() == "older"

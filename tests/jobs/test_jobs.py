@@ -29,11 +29,13 @@ def stored_parts():
     return sorted(Path("out.jsonl.parts").glob("[0-9]*.gz"))
 
 
-@pytest.mark.parametrize("format", ["jsonl", "table"])
-def test_workers_change_no_byte(tag, format):
-    Path("big.txt").write_text(prose(200_000), "utf-8")
+@pytest.mark.parametrize(
+    ("format", "method", "size"), [("jsonl", "neural", 60_000), ("table", "combined", 200_000)]
+)
+def test_workers_change_no_byte(tag, format, method, size):
+    Path("big.txt").write_text(prose(size), "utf-8")
     Path("rows.csv").write_text("id,text\n" + "".join(f"{n},dogs chase {n} cats\n" for n in range(300)))
-    arguments = "-i", "big.txt", "-i", "rows.csv", "-f", format
+    arguments = "-i", "big.txt", "-i", "rows.csv", "-f", format, "--method", method
     assert tag(*arguments, "--jobs", 2).stdout_bytes == tag(*arguments).stdout_bytes
 
 

@@ -34,7 +34,8 @@ class Contents:
         if unknown := set(without) - {source.id for source in sources}:
             raise InputError(f"there is no source '{min(unknown)}'; 'kg status' lists them")
         sources = [source for source in sources if source.id not in without]
-        dictionaries, documents = {}, []
+        dictionaries = {}
+        documents: list[Entry] = []
         for source in sources:
             if source.role == "dictionary":
                 senses = track(read_senses(graph, source.id), f"Exporting {source.id}")

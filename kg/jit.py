@@ -49,7 +49,7 @@ class _Cache(caching.FunctionCache):
 
 
 def _compiled(function: F, nogil: bool) -> F:
-    compiled = numba.njit(nogil=nogil, error_model="numpy", fastmath={"reassoc", "contract"})(function)
+    compiled: Any = numba.njit(nogil=nogil, error_model="numpy", fastmath={"reassoc", "contract"})(function)
     compiled._cache = _Cache(function)
     return cast(F, compiled)
 

@@ -165,7 +165,7 @@ class Span:
     def to_dict(self, explain: bool = False) -> dict[str, Any]:
         """The object that `--format jsonl` prints."""
         sense = self.sense
-        row = {
+        row: dict[str, Any] = {
             "doc": self.doc,
             "start": self.start,
             "end": self.end,

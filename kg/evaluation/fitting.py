@@ -42,7 +42,7 @@ def _fit(lessons: Sequence[Lesson], features: Iterable[Array]) -> Array:
     rows -= (np.add.reduceat(rows, at[:-1]) / sizes[:, None].astype(np.float32))[target]
     spread = rows.std(axis=0)
     scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-4)[:, None]
-    gates = np.column_stack([pos[:, None] % 4 == np.arange(4), familiarity]).astype(np.float32)[target]
+    gate_rows = np.column_stack([pos[:, None] % 4 == np.arange(4), familiarity]).astype(np.float32)[target]
     # Free parameters: one shared weight, four departures from it, and a slope about the mean familiarity.
     basis = np.zeros((6, 5))
     basis[0, :4], basis[1:5, :4] = 1, np.eye(4)
@@ -56,7 +56,7 @@ def _fit(lessons: Sequence[Lesson], features: Iterable[Array]) -> Array:
         chances, _ = model.softmax(model.logits(rows, weights_of(free), at, pos, familiarity), at)
         likelihood = np.add.reduceat(chances * right, at[:-1]) + np.float32(1e-12)
         errors = chances * (1 - right / likelihood[target])
-        gradient = (rows.T @ (gates * errors[:, None]) * scale) @ basis.T
+        gradient = (rows.T @ (gate_rows * errors[:, None]) * scale) @ basis.T
         decay = penalty * free.reshape(-1, 6)
         value = -np.log(likelihood).sum(dtype=np.float64) + decay.ravel() @ free / 2
         return value / len(sizes), (gradient + decay).ravel() / len(sizes)
@@ -71,7 +71,7 @@ def fit_weights(lessons: Sequence[Lesson]) -> dict[str, list[float]]:
     def second_pass(lesson: Lesson) -> Array:
         inventory, batch = lesson.inventory, lesson.batch
         odds = model.logits(lesson.features, first, batch.choices.at, *inventory.gates(batch))
-        return inventory.discourse_rows(batch, odds, np.float32(0))
+        return inventory.discourse_rows(batch, odds)
 
     weights = np.vstack([first, _fit(lessons, map(second_pass, lessons))])
     names = [*lessons[0].inventory.features, model.FIRST_PASS, *model.DISCOURSE]

@@ -95,7 +95,7 @@ class Exam:
         self.snapshot = snapshot
         self.inventory = inventory_ids(snapshot, inventory or fitting_inventory(snapshot, documents))
         keys = list(dict.fromkeys(answer_keys(documents)))
-        ids = {}
+        ids: dict[str, str] = {}
         for table in (open_table(snapshot, id) for id in self.inventory):
             ids |= {
                 key: table.record(s)[0]

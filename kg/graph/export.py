@@ -90,9 +90,8 @@ def read_documents(graph: "Graph", source: str) -> Iterator[Entry]:
                 Mark(token, keys=tuple(intern(id) for _, id in group))
                 for token, group in groupby(sorted(meanings), key=lambda meaning: meaning[0])
             )
-            sentences.append(
-                Sentence(text, tuple(starts), *(tuple(map(intern, c)) for c in (tokens, lemmas, tags)), marks)
-            )
+            tokens, lemmas, tags = (tuple(map(intern, column)) for column in (tokens, lemmas, tags))
+            sentences.append(Sentence(text, tuple(starts), tokens, lemmas, tags, marks))
         yield Entry(title, sentences=tuple(sentences))
 
 

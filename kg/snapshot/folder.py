@@ -46,7 +46,7 @@ def checksums(arrays: Arrays) -> dict[str, str]:
 
 def _file_checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_64).hexdigest()
 
 
 class _Folder:

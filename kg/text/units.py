@@ -47,3 +47,7 @@ class Units(NamedTuple):
     tag: NDArray[np.int8]
     case: NDArray[np.int8]
     lexicon: NDArray[np.int8]
+
+    def take(self, rows: NDArray[np.int64], bounds: NDArray[np.int64]) -> "Units":
+        """Copies of these rows, as texts with these bounds."""
+        return Units._make([bounds, *(column[rows] for column in self[1:])])

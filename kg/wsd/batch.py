@@ -39,7 +39,8 @@ class Batch(NamedTuple):
 
 
 class Scorer(Protocol):
-    features: tuple[str, ...]
+    @property
+    def features(self) -> tuple[str, ...]: ...
 
     def score(self, batch: Batch) -> Array:
         """A float32 row of `features` for each candidate. Rows of a word with one sense need no values."""

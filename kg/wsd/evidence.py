@@ -119,7 +119,7 @@ def _frames(units: Units, row: int, others: Array) -> tuple[Units, Array]:
     sentence[np.arange(count - 1), places] = apart
     sentence += 5 * np.arange(count, dtype=np.int32)[:, None] + 2
     rows = copied.ravel()
-    frames = Units(np.arange(count + 1) * width, *(column[rows] for column in units[1:]))
+    frames = units.take(rows, np.arange(count + 1) * width)
     blank = rows < 0
     frames.form[blank] = frames.lemma[blank] = 0
     frames.tag[blank], frames.case[blank], frames.lexicon[blank] = Tag.ADV, Case.LOWER, -1

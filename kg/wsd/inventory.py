@@ -114,7 +114,7 @@ class Inventory:
     def score(self, batch: Batch, offsets: Array | None = None) -> Scores:
         """`offsets` are added to the candidates' log odds: what other dictionaries have to say."""
         features, at = self.feature_rows(batch), batch.choices.at
-        offsets = _with_known(batch, offsets)
+        offsets = _with_known(batch, np.zeros(len(features), np.float32) if offsets is None else offsets)
         if self._weights is None:
             return Scores(*model.softmax(np.log(features[:, 0] + np.float32(1e-12)) + offsets, at), features)
         gates = self.gates(batch)
@@ -123,7 +123,7 @@ class Inventory:
         second = model.logits(discourse, self._weights[1], at, *gates)
         return Scores(*model.softmax(second + offsets, at), features, discourse)
 
-    def discourse_rows(self, batch: Batch, first_pass: Array, offsets: Array | np.float32) -> Array:
+    def discourse_rows(self, batch: Batch, first_pass: Array, offsets: Array | int = 0) -> Array:
         chances, _ = model.softmax(first_pass + offsets, batch.choices.at)
         return model.discourse(batch.units, batch.choices, first_pass, chances)
 
@@ -142,10 +142,9 @@ class Inventory:
         return odds
 
 
-def _with_known(batch: Batch, offsets: Array | None) -> Array | np.float32:
+def _with_known(batch: Batch, offsets: Array) -> Array:
     """Rule out every rival of a sense that the caller fixed."""
-    result = np.float32(0) if offsets is None else offsets
     if batch.known.max(initial=-1) < 0:
-        return result
+        return offsets
     known = batch.known[batch.choices.row][owners(batch.choices.at)]
-    return result + np.where((known >= 0) & (known != batch.choices.sense), np.float32(-1e4), np.float32(0))
+    return offsets + np.where((known >= 0) & (known != batch.choices.sense), np.float32(-1e4), np.float32(0))

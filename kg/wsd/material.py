@@ -208,7 +208,7 @@ def _mentions(table: SenseTable, units: Units, first: int, known: _KnownMeanings
 def _texts(units: Units, texts: Array) -> Units:
     lengths = np.diff(units.bounds)[texts]
     rows = ranges(units.bounds[texts], lengths)
-    return Units(pointers(lengths), *(column[rows] for column in units[1:]))
+    return units.take(rows, pointers(lengths))
 
 
 def _pairs(table: SenseTable, lemmas: Array, senses: Array) -> Array:

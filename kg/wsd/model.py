@@ -5,7 +5,7 @@ often the corpus showed the word. A second pass then lets a block's first answer
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ def shipped_weights() -> dict[str, Any]:
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
-def weight_matrix(weights: dict[str, list[float]], features: Sequence[str]) -> Array:
+def weight_matrix(weights: Mapping[str, list[float]], features: Sequence[str]) -> Array:
     return np.array([weights[feature] for feature in features], np.float32)
 
 

@@ -54,14 +54,16 @@ def _traits(material: Material) -> sparse.csr_array:
     grandparents = parents @ parents
     groups = _shared_out(symmetric(material.related("VERB_GROUP")))
     lineage = itself + 0.8 * parents + 0.6 * grandparents + 0.4 * (grandparents @ parents) + 0.5 * groups
-    frames = np.nonzero(np.unpackbits(table.arrays["sense_frames"].view(np.uint8).reshape(-1, 8), axis=1))
+    framed, frames = np.nonzero(
+        np.unpackbits(table.arrays["sense_frames"].view(np.uint8).reshape(-1, 8), axis=1)
+    )
     mentions = select(mentions, (mentions.word >= 0) & ~glosses.is_example[mentions.gloss])
     weights = (relevance(material)[mentions.word] * glosses.weight[mentions.gloss]).astype(np.float32)
     defining = _one_hot(glosses.sense[mentions.gloss], mentions.word, count, weights)
     of_senses = [
         lineage,
         _one_hot(np.arange(count), table.arrays["sense_category"], count),
-        _shared_out(_one_hot(*frames, count), 0.5),
+        _shared_out(_one_hot(framed, frames, count), 0.5),
         DEFINITION_WEIGHT * _shared_out(defining, 0.5),
     ]
     pairs = sparse.eye_array(len(table.pair_sense), dtype=np.float32, format="csr")
@@ -113,7 +115,7 @@ class _Lessons(NamedTuple):
 
 @kernel
 def _step(
-    vectors: Array, squares: Array, row: int, scale: float, gradient: Array, length: float, rate: float
+    vectors: Array, squares: Array, row: int, scale: float, gradient: Array, length: np.float32, rate: float
 ) -> None:
     """AdaGrad, with one accumulator for each vector."""
     squares[row] += scale * scale * length
@@ -170,7 +172,7 @@ def _epoch(
             score = np.float32(0)
             for k in range(width):
                 score += vectors[i, k] * context[k]
-            scores[i] = np.exp(min(max(score, -30), 30))
+            scores[i] = np.exp(min(max(float(score), -30.0), 30.0))
         # One softmax among the word's senses, over their prior without this lesson; one against strangers.
         among_rivals, among_strangers = 0.0, scores[right] * 1.0
         for i in range(total):

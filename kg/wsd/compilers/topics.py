@@ -1,5 +1,7 @@
 """Latent semantic analysis: each sense is a document of its own and its neighbours' words."""
 
+from typing import Any
+
 import numpy as np
 from scipy import linalg, sparse
 
@@ -71,8 +73,8 @@ def _neighbours(material: Material) -> sparse.csr_array:
     return _scaled_rows(_scaled_rows(related, scales).T.tocsr(), SPREAD * scales)
 
 
-def _spread(neighbours: sparse.csr_array, vectors: Array) -> Array:
-    """Add what lies one and two relations away."""
+def _spread(neighbours: sparse.csr_array, vectors: Any) -> Any:
+    """Add what lies one and two relations away, to dense or sparse rows."""
     result = vectors
     for _ in range(2 if neighbours.nnz else 0):
         result = neighbours @ result

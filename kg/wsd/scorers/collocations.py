@@ -4,24 +4,32 @@ Each feature and each sense has a short vector, and a sense scores its dot produ
 the features present. `compilers.collocations` says how senses come to share evidence.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kg.jit import kernel
 from kg.snapshot.arrays import Array, Arrays
-from kg.text.units import Tag, Units
+from kg.text.units import Case, Tag, Units
 from kg.wsd.batch import Batch, Choices
 
 NOUN, VERB, ADJ, ADV, UNKNOWN, FUNCTION, NUMBER, PUNCT = map(int, Tag)
 CLASSES = 3
-SLOTS = 56
 REACH = 6
+_CAPITAL = int(Case.CAPITAL)
+_EDGE, _NAME = 1, 9
+
+# Which way to look for a word that the target may depend on, its tag, and a tag that ends the search.
+_PARTNERS = ((1, NOUN, VERB), (-1, NOUN, -1), (-1, VERB, -1), (1, VERB, -1), (-1, ADJ, NOUN))
+_PATTERNS = 18
+_FUNCTION_WORDS = _PATTERNS + len(_PARTNERS) * (1 + CLASSES)
+_BAG = _FUNCTION_WORDS + 4
+SLOTS = _BAG + 2 * REACH + 1
 
 
 @kernel
-def _mix(left: int, right: int) -> int:
-    mixed = (np.int64(left) ^ np.int64(right)) * 0x2545F4914F6CDD1D + 0x632BE59BD9B4E019
+def _mix(left: Any, right: Any) -> Any:
+    mixed = (np.int64(left) * 0x27BB2EE687B0B0FD + np.int64(right)) * 0x2545F4914F6CDD1D + 0x632BE59BD9B4E019
     return mixed ^ ((mixed >> 29) & 0x7FFFFFFFF)
 
 
@@ -40,73 +48,63 @@ def _nearest(tags: Array, step: int, wanted: int, stop: int) -> int:
 
 
 @kernel
+def _read_window(units: Units, row: int, tags: Array, lemmas: Array, shapes: Array) -> None:
+    """A unit's shape is its part of speech or, for a function word, the word itself."""
+    for place in range(2 * REACH + 1):
+        other = row + place - REACH
+        if not (0 <= other < len(units.tag) and units.sentence[other] == units.sentence[row]):
+            tags[place], lemmas[place], shapes[place] = PUNCT, _EDGE, _EDGE
+            continue
+        tags[place] = tag = units.tag[other]
+        lemmas[place] = NUMBER if tag == NUMBER else np.int64(units.lemma[other])
+        shapes[place] = tag + 2 if tag <= UNKNOWN else lemmas[place]
+        if tag == NOUN and units.case[other] == _CAPITAL:
+            shapes[place] = _NAME
+
+
+@kernel
+def _patterns(form: np.int64, tags: Array, lemmas: Array, shapes: Array, values: Array) -> None:
+    """The target's form, and the lemmas and shapes just around it, alone and in runs."""
+    c = REACH
+    before, after = _mix(shapes[c - 1], tags[c]), _mix(shapes[c + 1], tags[c])
+    values[0], values[1] = form, _mix(shapes[c], form == lemmas[c])
+    values[2], values[3], values[4], values[5] = lemmas[c - 1], lemmas[c + 1], lemmas[c - 2], lemmas[c + 2]
+    values[6], values[7] = before, after
+    values[8], values[9] = _mix(before, shapes[c - 2]), _mix(after, shapes[c + 2])
+    values[10], values[11] = _mix(before, shapes[c + 1]), _mix(values[9], shapes[c + 3])
+    values[12], values[13] = _mix(lemmas[c - 1], lemmas[c - 2]), _mix(lemmas[c + 1], lemmas[c + 2])
+    values[14] = _mix(lemmas[c - 1], lemmas[c + 1])
+    values[15], values[16] = _mix(lemmas[c], shapes[c + 1]), _mix(lemmas[c], shapes[c - 1])
+    values[17] = _mix(tags[c] * 8 + tags[c + 1], tags[c + 2] * 8 + tags[c + 3])
+
+
+@kernel
 def extract(units: Units, words: Array, rows: Array, word_classes: Array) -> Array:
     """Hashed features of each target row; 0 marks an empty slot."""
     out = np.zeros((len(rows), SLOTS), np.int64)
-    tags = np.empty(2 * REACH + 1, np.int64)
-    forms, lemmas, shapes, values = tags.copy(), tags.copy(), tags.copy(), np.zeros(SLOTS, np.int64)
+    tags, lemmas, shapes = np.empty((3, 2 * REACH + 1), np.int64)
     for target in range(len(rows)):
-        row = rows[target]
-        for place in range(2 * REACH + 1):
-            other = row + place - REACH
-            if 0 <= other < len(words) and units.sentence[other] == units.sentence[row]:
-                tag = units.tag[other]
-                tags[place], forms[place], lemmas[place] = tag, units.form[other], units.lemma[other]
-                if tag == NUMBER:
-                    forms[place] = lemmas[place] = tag
-                shapes[place] = tag + 2 if tag <= UNKNOWN else lemmas[place]
-                if tag == NOUN and units.case[other] == 1:
-                    shapes[place] = 9
-            else:
-                tags[place], forms[place], lemmas[place], shapes[place] = PUNCT, 1, 1, 1
-        c = REACH
-        values[:] = 0
-        values[0], values[1] = forms[c], _mix(shapes[c], forms[c] == lemmas[c])
-        values[2], values[3], values[4], values[5] = (
-            lemmas[c - 1],
-            lemmas[c + 1],
-            lemmas[c - 2],
-            lemmas[c + 2],
-        )
-        values[6], values[7] = _mix(shapes[c - 1], tags[c]), _mix(shapes[c + 1], tags[c])
-        values[8] = _mix(_mix(values[6], 1), shapes[c - 2])
-        values[9] = _mix(_mix(values[7], 1), shapes[c + 2])
-        values[10] = _mix(_mix(values[6], 1), shapes[c + 1])
-        values[11] = _mix(values[9], shapes[c + 3])
-        values[12] = _mix(_mix(lemmas[c - 1], 1), lemmas[c - 2])
-        values[13] = _mix(_mix(lemmas[c + 1], 1), lemmas[c + 2])
-        values[14] = _mix(_mix(lemmas[c - 1], 1), lemmas[c + 1])
-        values[15] = _mix(_mix(lemmas[c], 1), shapes[c + 1])
-        values[16] = _mix(_mix(lemmas[c], 1), shapes[c - 1])
-        values[17] = _mix(_mix(tags[c + 1], tags[c] + 16), tags[c + 2] * 8 + tags[c + 3])
-        slot = 18
-        for step, wanted, stop in (
-            (1, NOUN, VERB),
-            (-1, NOUN, -1),
-            (-1, VERB, -1),
-            (1, VERB, -1),
-            (-1, ADJ, NOUN),
-        ):
+        row, values = rows[target], out[target]
+        _read_window(units, row, tags, lemmas, shapes)
+        _patterns(np.int64(units.form[row]), tags, lemmas, shapes, values)
+        slot, own_tag = _PATTERNS, tags[REACH]
+        for step, wanted, stop in _PARTNERS:
             place = _nearest(tags, step, wanted, stop)
             if place >= 0:
-                values[slot] = _mix(lemmas[place], tags[c])
-                word = words[row + place - REACH]
-                for k in range(CLASSES):
-                    shared = word_classes[word, k] if word >= 0 else -1 - (k == 0)
-                    values[slot + 1 + k] = _mix(shared, tags[c] << 32) if shared != -1 else 0
+                values[slot], word = _mix(lemmas[place], own_tag), words[row + place - REACH]
+                for k in range(CLASSES if word >= 0 else 1):
+                    values[slot + 1 + k] = _mix(word_classes[word, k] if word >= 0 else -1, own_tag)
             slot += 1 + CLASSES
-        for place in range(c + 2, c + 6):
-            if tags[place] == FUNCTION:
-                values[slot] = _mix(lemmas[place], tags[c])
-                out[target, slot], values[slot] = _mix(values[slot], 101), 0
-            slot += 1
+        for k in range(_BAG - _FUNCTION_WORDS):
+            if tags[REACH + 2 + k] == FUNCTION:
+                values[_FUNCTION_WORDS + k] = _mix(lemmas[REACH + 2 + k], own_tag)
         for place in range(2 * REACH + 1):
-            if tags[place] <= UNKNOWN and place != c:
-                out[target, slot] = _mix(lemmas[place], 100)
-            slot += 1
+            if tags[place] <= UNKNOWN and place != REACH:
+                values[_BAG + place] = lemmas[place]
         for slot in range(SLOTS):
-            if values[slot]:
-                out[target, slot] = _mix(values[slot], slot)
+            # The last two groups are bags: where a word stands in them does not matter.
+            group = slot if slot < _FUNCTION_WORDS else _FUNCTION_WORDS if slot < _BAG else _BAG
+            values[slot] = values[slot] and _mix(values[slot], group)
     return out
 
 

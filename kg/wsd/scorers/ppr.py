@@ -42,14 +42,43 @@ def _hits(vectors: Array, columns: Array, slot_of: Array, slots: int) -> tuple[A
 
 
 @kernel
+def _mark_near(
+    sentence: Array,
+    column_of: Array,
+    row: int,
+    rows: tuple[int, int],
+    reach: int,
+    near_row: Array,
+    closeness: Array,
+) -> None:
+    """For the words within `reach` sentences: how near, whether in the sentence, whether in the passage."""
+    for step, stop in (-1, rows[0] - 1), (1, rows[1]):
+        for other in range(row + step, stop, step):
+            apart, column = abs(sentence[other] - sentence[row]), column_of[other]
+            if apart > reach:
+                break
+            if column < 0:
+                continue
+            if near_row[column] != row:
+                near_row[column] = row
+                closeness[column, 0] = closeness[column, 1] = closeness[column, 2] = 0
+            if apart == 0:
+                closeness[column, 0] = max(closeness[column, 0], 1 / abs(other - row))
+                closeness[column, 1] = 1
+            if apart <= 1:
+                closeness[column, 2] = 1
+
+
+@kernel
 def _ranks(
     units: Units, choices: Choices, column_of: Array, vectors: Array, sense_count: int, window: int
 ) -> Array:
+    """Each distinct context word counts once. A `window` of -1 is the whole block."""
     out = np.zeros((len(choices.pair), 5), np.float32)
     slot_of = np.zeros(sense_count, np.int32)
     lemma_of = np.zeros(len(vectors), np.uint64)
     in_block = np.full(len(vectors), -1, np.int32)
-    near_target = np.full(len(vectors), -1, np.int32)
+    near_row = np.full(len(vectors), -1, np.int32)
     closeness = np.zeros((len(vectors), 3), np.float32)
     last = 0
     for block in range(len(units.bounds) - 1):
@@ -71,28 +100,14 @@ def _ranks(
             row = choices.row[target]
             if choices.at[target + 1] - choices.at[target] == 1:
                 continue
-            for step in (-1, 1):
-                for other in range(
-                    row + step, min(end, row + FARTHEST) if step > 0 else max(begin, row - FARTHEST) - 1, step
-                ):
-                    apart, column = abs(units.sentence[other] - units.sentence[row]), column_of[other]
-                    if apart > (1 if window < 0 else window):
-                        break
-                    if column >= 0:
-                        if near_target[column] != target:
-                            near_target[column] = target
-                            closeness[column, 0] = closeness[column, 1] = closeness[column, 2] = 0
-                        if apart == 0:
-                            closeness[column, 0] = max(closeness[column, 0], 1 / abs(other - row))
-                            closeness[column, 1] = 1
-                        if apart <= 1:
-                            closeness[column, 2] = 1
+            nearby = max(begin, row - FARTHEST), min(end, row + FARTHEST)
+            _mark_near(units.sentence, column_of, row, nearby, abs(window), near_row, closeness)
             for candidate in range(choices.at[target], choices.at[target + 1]):
                 hit = first_hit[slot_of[choices.sense[candidate]]]
                 while hit >= 0:
                     column, strength = hits[hit, 1], _STRENGTH[hits[hit, 2]]
                     hit = hits[hit, 0]
-                    is_near = near_target[column] == target
+                    is_near = near_row[column] == row
                     if lemma_of[column] == units.lemma[row] or not (is_near or window < 0):
                         continue
                     out[candidate, 3] += strength

@@ -33,7 +33,7 @@ def _add(total: Array, space: _Space, term: int, weight: float) -> None:
 
 
 @kernel
-def _dot(left: Array, right: Array) -> float:
+def _dot(left: Array, right: Array) -> np.float32:
     total = np.float32(0)
     for k in range(len(left)):
         total += left[k] * np.float32(right[k])

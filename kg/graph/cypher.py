@@ -2,11 +2,10 @@
 
 import re
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
-import kg.cypher
-
-FOLDER = Path(kg.cypher.__file__).parent
+FOLDER = Path(str(files("kg.cypher")))
 
 
 @cache

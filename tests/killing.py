@@ -19,7 +19,7 @@ STAGES = {  # the command that passes through each stage, and how that stage's q
     "align": ("add", "align/"),
     "export": ("add", "export/"),
     "write-back": ("add", "scores/"),
-    "crawl": ("crawl", ""),
+    "crawl": ("crawl", ("sync/", "crawl/")),
     "bootstrap": ("bootstrap", "bootstrap/"),
     "remove": ("remove", "sync/"),
 }
@@ -128,7 +128,10 @@ class Trial:
             self.reset()
             self.references[command] = Reference(self.finish(command), *self.outcome())
         reference = self.references[command]
-        at = chance.choice([n for n, (name, _) in enumerate(reference.steps) if name.startswith(prefix)])
+        weights = [
+            min(seconds, 1) + 0.02 if name.startswith(prefix) else 0 for name, seconds in reference.steps
+        ]
+        [at] = chance.choices(range(len(weights)), weights)
         self.reset()
         neo4j = java.find(self.server.folder) if victim == "neo4j" else None
         with self.start(command) as process:

@@ -52,9 +52,7 @@ def _fit_kind(
     """Each method's weights, from held-out documents scored by what was compiled without them."""
     lessons = defaultdict(list)
     for fold in range(FOLDS_USED):
-        material = whole.without(np.arange(fold, len(documents), FOLDS)).reduced(kind)
-        # A plain dictionary may or may not have examples, so its weights meet both.
-        groups = compiled(material.without_examples() if fold and not material.counts.any() else material)
+        groups = compiled(whole.without(np.arange(fold, len(documents), FOLDS)).reduced(kind))
         for method in methods:
             if method != "neural":
                 inventory = Inventory(whole.table, groups, method, None, Tuning())

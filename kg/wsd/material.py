@@ -130,15 +130,6 @@ class Material:
             order = np.where(touched, recounted, order)
         return replace(kept, stated_counts=counts, order=order)
 
-    def without_examples(self) -> "Material":
-        is_definition = ~self.glosses.is_example
-        return replace(
-            self,
-            glosses=self.glosses._replace(is_example=np.zeros_like(is_definition)),
-            mentions=select(self.mentions, is_definition[self.mentions.gloss]),
-            marks=select(self.marks, self.marks.document != NO_DOCUMENT),
-        )
-
     def reduced(self, kind: str) -> "Material":
         """Only as much as a dictionary of that kind has, for fitting its weights."""
         if kind == "corpus":
@@ -146,12 +137,7 @@ class Material:
         less = replace(self, marks=select(self.marks, self.marks.document == NO_DOCUMENT))
         if kind == "counts":
             return less
-        order = None
-        if kind == "order":
-            # Few dictionaries order their senses by frequency as strictly as WordNet: shuffle half the words.
-            random, words = np.random.default_rng(0), self.table.pair_word
-            is_shuffled = (random.random(len(self.table.word_term)) < 0.5)[words]
-            order = np.where(is_shuffled, random.permutation(len(words)), self.ranks)
+        order = self.order if kind == "order" else None
         return replace(less, stated_counts=0 * self.stated_counts, relations=self.relations[:0], order=order)
 
 

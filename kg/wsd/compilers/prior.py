@@ -3,7 +3,7 @@
 import numpy as np
 
 from kg.snapshot.arrays import Array
-from kg.wsd.material import Material, select
+from kg.wsd.material import Material
 
 
 def compile_prior(material: Material) -> dict[str, Array]:
@@ -17,12 +17,6 @@ def compile_prior(material: Material) -> dict[str, Array]:
     def tally(of_senses: Array, weights: Array | None = None) -> Array:
         return np.bincount(of_senses, weights, minlength=table.sense_count)[senses]
 
-    mentions = material.mentions
-    mentions = select(mentions, ~(material.glosses.is_example | material.glosses.is_lent)[mentions.gloss])
-    _, terms, uses = np.unique(mentions.lemma[mentions.is_content], return_inverse=True, return_counts=True)
-    defined = material.glosses.sense[mentions.gloss[mentions.is_content]]
-    length = tally(defined)
-    rarity = tally(defined, np.log(table.sense_count / uses)[terms]) / np.maximum(length, 1)
     columns = [
         np.log(counts + 0.5),
         counts > 0,
@@ -33,8 +27,6 @@ def compile_prior(material: Material) -> dict[str, Array]:
         table.arrays["pair_is_head"],
         np.log1p(tally(material.relations[:, :2].ravel())),
         np.log1p(tally(material.glosses.sense[own_examples])),
-        np.log1p(length),
-        rarity,
     ]
     return {
         "features": np.column_stack([column.astype(np.float16) for column in columns]),

@@ -18,7 +18,7 @@ _MISMATCH[Case.UPPER, Case.CAPITAL, 1] = 0.5
 class PriorScorer:
     features = (
         *("count", "seen", "rank", "first", "synonyms' count", "synonyms", "headword", "relations"),
-        *("examples", "definition's length", "definition's rarity", "missing capital", "extra capital"),
+        *("examples", "missing capital", "extra capital"),
     )
 
     def __init__(self, arrays: Arrays, table: SenseTable) -> None:

@@ -69,13 +69,27 @@ class SenseComponent:
             yield from batch
 
 
-def _blocks(doc: Doc, as_text: Iterable[Any]) -> Iterator[tuple[Block, list[Span]]]:
-    """Blocks of given tokens. Reading the plain text found the multiwords, which become one token each."""
+def _phrases(doc: Doc, as_text: Iterable[Any]) -> dict[int, tuple[Span, tokens.Token]]:
+    """The multiwords that reading the plain text found, as one token each, by where they start."""
     phrases = {}
     for found in as_text:
         span = doc.char_span(found.start, found.end)
-        if span is not None and (len(span) > 1 or " " in found.lemma):
-            phrases[span.start] = span, tokens.Token(span.text, found.lemma, found.pos, span[-1].whitespace_)
+        if span is None or (len(span) == 1 and " " not in found.lemma):
+            continue
+        phrases[span.start] = span, tokens.Token(span.text, found.lemma, found.pos, span[-1].whitespace_)
+        if (
+            found.pos == "v" and len(span) == 1 and " " not in span.text
+        ):  # "gave it up": the particle is spent
+            particle = found.lemma.rpartition(" ")[2]
+            if later := next((token for token in doc[span.end :] if token.lower_ == particle), None):
+                spent = tokens.Token(later.text, "", "PART", later.whitespace_)
+                phrases[later.i] = doc[later.i : later.i + 1], spent
+    return phrases
+
+
+def _blocks(doc: Doc, as_text: Iterable[Any]) -> Iterator[tuple[Block, list[Span]]]:
+    """Blocks of given tokens, each with the spans that its tokens stand for."""
+    phrases = _phrases(doc, as_text)
     sentences: list[list[tuple[Span, tokens.Token]]] = [[]]
     has_sentences, at = doc.has_annotation("SENT_START"), 0
     while at < len(doc):

@@ -1,7 +1,7 @@
 """Pairs of senses that share a headword: what the scorer is given."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +61,7 @@ class Candidates(NamedTuple):
         return Candidates(self.targets, self.sources, self.target, self.source)
 
 
-def sparse_rows(rows: list[Mapping[int, float]], width: int) -> sparse.csr_array:
+def sparse_rows(rows: Sequence[Mapping[int, float]], width: int) -> sparse.csr_array:
     columns = np.fromiter((column for row in rows for column in row), np.int32)
     values = np.fromiter((value for row in rows for value in row.values()), np.float64)
     starts = pointers(np.fromiter(map(len, rows), np.int64, len(rows)))

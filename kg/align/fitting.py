@@ -78,7 +78,8 @@ class Lesson(NamedTuple):
             return random.random(senses.max() + 1)[senses] < chance
 
         both = kept(self.source, sources, [0, 0, 0.5]) & kept(self.target, targets, [0.3, 0.6, 1])
-        return self.only(both)._replace(weight=self.weight * weight)
+        # Words that had one sense a side all along nearly always match, which is the habit to unlearn.
+        return self.only(both & (sources * targets > 1))._replace(weight=self.weight * weight)
 
 
 def _lesson(batch: Batch, labels: Array, scorer: Scorer, weight: float) -> Lesson:
@@ -124,7 +125,10 @@ def _regress(parts: Sequence[tuple[Features, Array, float]], classes: int, penal
         gradient = (np.exp(logs) * weights - wanted) @ columns.T + penalties * free
         return (penalties * free**2).sum() / 2 - (logs * wanted).sum(), gradient.ravel()
 
-    free = optimize.minimize(loss, np.zeros(classes * len(columns)), jac=True, method="L-BFGS-B").x
+    # Were the likeness free to count against a link, twin definitions would score below merely similar ones.
+    rising = [(0, None) if name == "likeness" else (None, None) for name in [*names, model.BIAS]]
+    bounds = [(None, low) for low, _ in rising] + rising * (classes - 1)
+    free = optimize.minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
     free = free.reshape(classes, -1) - free[: len(columns)]
     slopes = free[:, :-1] / spread
     table = np.column_stack([slopes, free[:, -1] - slopes @ mean]).round(4)

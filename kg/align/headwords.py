@@ -23,6 +23,9 @@ MOST_SENSES = 500
 GLOSSARY_SHARE = 0.75
 """A dictionary that gives the shared words fewer senses than this share of the other's is a glossary."""
 
+GLOSSARY_WORDS = 2_000
+"""A target with fewer words does not try to give all their senses either."""
+
 CLOSE_SPELLING = 80
 _JOINT = re.compile(r"(?<=\w)[ .'/-]+(?=\w)|(?<=\w)\.$")
 _ENGLISH_SPELLINGS = re.compile(
@@ -128,7 +131,10 @@ class SharedWords(NamedTuple):
         partial = np.isin(words, lacking) | (ours.word_pos[words] == ANY_POS)
         own = Listing.of(source, np.arange(len(words)), words, len(words))
         other = Listing.of(target, shared, others[order], len(words))
-        return cls(own, other, partial | (len(own.pair) < GLOSSARY_SHARE * len(other.pair)))
+        is_glossary = (
+            len(own.pair) < GLOSSARY_SHARE * len(other.pair) or len(theirs.word_term) < GLOSSARY_WORDS
+        )
+        return cls(own, other, partial | is_glossary)
 
     def only(self, words: Array) -> "SharedWords":
         return SharedWords(self.source.only(words), self.target.only(words), self.partial[words])

@@ -19,6 +19,9 @@ from kg.snapshot.arrays import Array
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 BIAS = "bias"
+PARTIAL_THRESHOLD = 0.5
+"""Where a match is not to be expected, a link must be likelier than not."""
+
 _BALANCING_STEPS = 10
 
 Weights = Mapping[str, float]
@@ -103,7 +106,7 @@ class Model(NamedTuple):
         score = self.scores(features, source, target, partial)
         features = {**features, **fanning(score, source, target)}
         relation = np.argmax([weigh(self.relations[name], features) for name in RELATIONS], axis=0)
-        return Verdicts(score, score >= self.threshold, relation)
+        return Verdicts(score, score >= np.where(partial, PARTIAL_THRESHOLD, self.threshold), relation)
 
 
 @cache

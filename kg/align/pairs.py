@@ -1,7 +1,7 @@
 """Files of sense pairs, in the four columns of the Monolingual Word Sense Alignment task."""
 
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from kg.text.lexicon import is_english
 from kg.text.terms import fold
 
 PAIRS_AT_ONCE = 10_000
+FEW_WORDS = 20
 _POS_OF_NAME = {"noun": "n", "verb": "v", "adjective": "a", "adj": "a", "adverb": "r", "adv": "r", "s": "a"}
 _POS_HEADINGS = "pos", "partofspeech"
 _ENGLISH_WORDS = frozenset(
@@ -125,7 +126,7 @@ class _Gathered:
 
     def batch(self, anchored: bool, swapped: bool) -> Batch:
         candidates = Candidates(self.sources, self.targets, *np.array(list(self.pairs), np.int64).T.copy())
-        return Batch(candidates, *np.array(self.rows).T, anchored, swapped)  # type: ignore[call-arg,arg-type]
+        return Batch(candidates, *np.array(self.rows).T, anchored, swapped)  # type: ignore[call-arg]
 
 
 def _by_word(rows: Sequence[Row]) -> list[dict[int, tuple[Reading, Reading]]]:
@@ -158,7 +159,7 @@ def batches(rows: Sequence[Row], reference: Reference | None) -> Iterator[Batch]
     """Whole words at a time. With a reference, the side that quotes its definitions becomes the target."""
     waiting: dict[tuple[bool, bool], _Gathered] = defaultdict(_Gathered)
     for word in _by_word(rows):
-        kind, placed = (False, False), (word, [])
+        kind, placed = (False, False), (word, list[Reading]())
         for side in (0, 1) if reference else ():
             if reference and (anchored := _anchor(word, side, reference)):
                 kind, placed = (True, side == 0), anchored
@@ -170,12 +171,18 @@ def batches(rows: Sequence[Row], reference: Reference | None) -> Iterator[Batch]
         yield gathered.batch(*kind)
 
 
+def _is_excerpt(rows: Sequence[Row]) -> bool:
+    """Whole entries of two dictionaries mostly match. A handful of words, or of lone pairs, promises less."""
+    sizes = Counter((fold(row.word), fold(row.pos)) for row in set(rows))
+    return len(sizes) < FEW_WORDS or 2 * sum(size == 1 for size in sizes.values()) > sizes.total()
+
+
 def align_pairs(rows: Sequence[Row], scorer: Scorer) -> list[tuple[str, float]]:
     """For each row, its first sense's relation to its second, or `none`, and the probability of a link."""
-    answers = [(NO_RELATION, 0.0)] * len(rows)
+    answers, partial = [(NO_RELATION, 0.0)] * len(rows), _is_excerpt(rows)
     with progress("Aligning", len(rows)) as advance:
         for batch in batches(rows, scorer.reference):
-            verdicts = scorer.judge(batch.candidates, batch.anchored)
+            verdicts = scorer.judge(batch.candidates, batch.anchored, partial)
             for row, pair in zip(batch.row.tolist(), batch.pair.tolist(), strict=True):
                 relation = RELATIONS[verdicts.relation[pair]] if verdicts.linked[pair] else NO_RELATION
                 answers[row] = converse(relation) if batch.swapped else relation, float(verdicts.score[pair])

@@ -48,7 +48,7 @@ def settle(graph: "Graph", settings: Settings, hub_of: Mapping[str, str]) -> lis
     for pairing in stored:
         if pairing.requested:
             ends = pairing[1::-1] if pairing[1::-1] in wanted else pairing[:2]
-            wanted[ends] = Pairing(*ends, True, pairing.method)  # type: ignore[index,call-arg,arg-type]
+            wanted[ends] = Pairing(*ends, True, pairing.method)
     for pairing in wanted.values():
         if pairing not in stored:
             _put(graph, pairing)

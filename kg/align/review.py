@@ -84,7 +84,7 @@ class _Pair(NamedTuple):
             else:
                 proposal, score = relation, edge["score"]
         known = (record[name] for name in cls._fields[:6])
-        return cls(*known, decision, proposal, score, note, needs_recheck)  # type: ignore[call-arg,arg-type]
+        return cls(*known, decision, proposal, score, note, needs_recheck)  # type: ignore[call-arg]
 
     def row(self) -> list[Any]:
         status = {UNDECIDED: "proposed", REJECTED: "rejected"}.get(self.decision, "accepted")

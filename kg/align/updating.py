@@ -87,6 +87,7 @@ class _Alignment:
                 # Two senses may share several words. The best evidence under any one of them stands.
                 if ends not in decided:
                     wanted[ends] = max(link, wanted.get(ends, link))
+        file.write(0, finished[1:])  # until the last link is written, the whole is unfinished
         written = self._write(links, wanted)
         file.write(self._whole_stamp(), (inputs + self._link_stamps(wanted, decided))[inputs != 0])
         return written

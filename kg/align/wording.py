@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import count
 
 import numpy as np
@@ -25,6 +25,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _GRAM = 4
 _OPENING = 80
 _FADING = 0.3
+_FEW_DEFINITIONS = 100
 
 
 def tokens(text: str) -> list[str]:
@@ -40,10 +41,17 @@ class Rarity(dict[str, float]):
     def __init__(self, definitions: Collection[str]) -> None:
         uses = Counter(token for text in definitions for token in set(tokens(text)))
         scale = math.log(len(definitions) + 2)
-        super().__init__((token, 1 - math.log(used) / scale) for token, used in uses.items())
+        self._doubt = _FEW_DEFINITIONS / (_FEW_DEFINITIONS + len(definitions))
+        super().__init__(
+            (token, (1 - math.log(used) / scale) * self._by_length(token)) for token, used in uses.items()
+        )
+
+    def _by_length(self, token: str) -> float:
+        """A few definitions do not show which words are mere function words, but those are mostly short."""
+        return 1 - self._doubt * max(0, 1 - (len(token) / 5) ** 2) if token.isascii() else 1.0
 
     def __missing__(self, token: str) -> float:
-        return 1.0
+        return self._by_length(token)
 
 
 class _Side:
@@ -81,9 +89,9 @@ def _grams(vocabulary: Collection[str]) -> sparse.csr_array:
     return sparse_rows(rows, len(columns))
 
 
-def _ratios(sources: list[str], targets: list[str], pairs: Candidates, scorer: object) -> Array:
+def _ratios(sources: list[str], targets: list[str], pairs: Candidates, scorer: Callable[..., float]) -> Array:
     first, second = np.array(sources, object)[pairs.source], np.array(targets, object)[pairs.target]
-    return cpdist(first, second, scorer=scorer, dtype=np.float64) / 100  # type: ignore[call-overload]
+    return cpdist(first, second, scorer=scorer, dtype=np.float64) / 100
 
 
 def wording_features(pairs: Candidates, rarity: Rarity) -> Features:
@@ -93,7 +101,9 @@ def wording_features(pairs: Candidates, rarity: Rarity) -> Features:
     first, second = source.weighted(weights), target.weighted(weights)
     early = source.weighted(weights, _FADING), target.weighted(weights, _FADING)
     first_grams, second_grams = first @ grams, second @ grams
-    openings = ([text[:_OPENING] for text in side.definitions] for side in (source, target))
+    first_opening, second_opening = (
+        [text[:_OPENING] for text in side.definitions] for side in (source, target)
+    )
     return {
         "tfidf": cosines(first, second, pairs),
         "early_words": np.sqrt(cosines(*early, pairs)),
@@ -103,7 +113,7 @@ def wording_features(pairs: Candidates, rarity: Rarity) -> Features:
         "source_grams_covered": coverage(first_grams, second_grams, pairs),
         "target_grams_covered": coverage(second_grams, first_grams, pairs.swapped()),
         "token_set_ratio": _ratios(source.definitions, target.definitions, pairs, fuzz.token_set_ratio),
-        "opening_ratio": _ratios(*openings, pairs, fuzz.ratio),  # type: ignore[call-arg]
+        "opening_ratio": _ratios(first_opening, second_opening, pairs, fuzz.ratio),
         "both_use_headword": source.mentions_headword[pairs.source] * target.mentions_headword[pairs.target],
         "source_uses_headword": source.mentions_headword[pairs.source],
         "target_uses_headword": target.mentions_headword[pairs.target],

@@ -89,7 +89,9 @@ def test_a_decision_outlives_its_sense(world, tmp_path):
 
 
 def test_stale_rows_are_named_and_the_rest_imported(world, tmp_path):
-    path = filled(world, tmp_path / "sheet.csv", dict.fromkeys([LENDER, EDGE, WADER], {"decision": "accept"}))
+    path = filled(
+        world, tmp_path / "sheet.csv", {pair: {"decision": "accept"} for pair in (LENDER, EDGE, WADER)}
+    )
     world.edit("notes", "bank", lender="a firm that lends money", edge=None)
     result = CliRunner().invoke(kg, ["review", "import", str(path), "--no-build"])
     assert isinstance(result.exception, InputError)

@@ -66,7 +66,8 @@ def test_a_run_that_dies_after_writing_is_mended_even_if_the_edit_is_taken_back(
     before, wader = world.edges(), world.words["notes"]["crane"]["wader"]
     world.edit("notes", "crane", wader="a machine with an arm that lifts loads")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("kg.align.stamps.StampFile.write", lambda *_: 1 / 0)
+        write = world.graph.write_batches
+        patch.setattr(world.graph, "write_batches", lambda name, rows: write(name, rows) and 1 / 0)
         world.realign()
     assert ("notes:wader", "base:hoist") in world.edges()
     world.edit("notes", "crane", wader=wader)
@@ -94,8 +95,10 @@ def test_a_hub_that_is_removed_and_added_again_gets_its_links_back(world):
 def test_decisions_written_in_cypher_are_respected(world):
     world.graph.execute(
         """
-        MATCH (:Sense {id: 'notes:lender'})-[link:ALIGNED_WITH]->() SET link.reviewed = true, link.relation = 'related'
-        WITH link MATCH (a:Sense {id: 'base:shore'}), (b:Sense {id: 'notes:edge'}) CREATE (a)-[:NOT_ALIGNED_WITH]->(b)
+        MATCH (:Sense {id: 'notes:lender'})-[link:ALIGNED_WITH]->()
+        SET link.reviewed = true, link.relation = 'related'
+        WITH link MATCH (a:Sense {id: 'base:shore'}), (b:Sense {id: 'notes:edge'})
+        CREATE (a)-[:NOT_ALIGNED_WITH]->(b)
         """,
         write=True,
     )

@@ -171,15 +171,17 @@ def batches(rows: Sequence[Row], reference: Reference | None) -> Iterator[Batch]
         yield gathered.batch(*kind)
 
 
-def _is_excerpt(rows: Sequence[Row]) -> bool:
+def _is_excerpt(rows: Sequence[Row], scorer: Scorer) -> bool:
     """Whole entries of two dictionaries mostly match. A handful of words, or of lone pairs, promises less."""
     sizes = Counter((fold(row.word), fold(row.pos)) for row in set(rows))
-    return len(sizes) < FEW_WORDS or 2 * sum(size == 1 for size in sizes.values()) > sizes.total()
+    # With a reference, the evidence needs no help from the rest of the file.
+    is_few = len(sizes) < FEW_WORDS and scorer.reference is None
+    return is_few or 2 * sum(size == 1 for size in sizes.values()) > sizes.total()
 
 
 def align_pairs(rows: Sequence[Row], scorer: Scorer) -> list[tuple[str, float]]:
     """For each row, its first sense's relation to its second, or `none`, and the probability of a link."""
-    answers, partial = [(NO_RELATION, 0.0)] * len(rows), _is_excerpt(rows)
+    answers, partial = [(NO_RELATION, 0.0)] * len(rows), _is_excerpt(rows, scorer)
     with progress("Aligning", len(rows)) as advance:
         for batch in batches(rows, scorer.reference):
             verdicts = scorer.judge(batch.candidates, batch.anchored, partial)

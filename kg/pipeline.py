@@ -85,7 +85,7 @@ def _encoder_folder(graph: Graph, settings: Settings, contents: Contents) -> Pat
         return None
     kept = {source.id for source in contents.sources}
     shuns_semcor = any(source.kind == "semcor" and source.id not in kept for source in read_sources(graph))
-    return settings.model or (None if shuns_semcor or not (SHIPPED / "model.json").exists() else SHIPPED)
+    return settings.model or (None if shuns_semcor else SHIPPED)
 
 
 def _compile_kernels(snapshot: Snapshot) -> None:

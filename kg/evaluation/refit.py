@@ -74,6 +74,14 @@ def refit(contents: Contents, methods: Sequence[str], encoder: Encoder) -> dict[
     return {method: {kind: fitted[kind][method] for kind in KINDS} for method in methods}
 
 
+def with_capitals(weights: dict[str, Any]) -> dict[str, Any]:
+    """The encoder cannot see capitals, and its few documents hold too few cases, so it takes `combined`'s."""
+    for kind in KINDS:
+        for feature in "prior: missing capital", "prior: extra capital":
+            weights["neural"][kind][feature] = weights["combined"][kind][feature]
+    return weights
+
+
 def save(weights: dict[str, Any]) -> None:
     """One feature a line, so that a diff can be read."""
     text = re.sub(r"\[[^]]*]", lambda row: json.dumps(json.loads(row[0])), json.dumps(weights, indent=1))
@@ -88,7 +96,7 @@ def main(methods: tuple[str, ...]) -> None:
     with open_store(settings) as graph:
         others = {source.id for source in read_sources(graph)} - {"wn30", "semcor"}
         contents = Contents.read(graph, without=others)
-        save(shipped_weights() | refit(contents, methods or WEIGHED, Encoder(settings.model)))
+        save(with_capitals(shipped_weights() | refit(contents, methods or WEIGHED, Encoder(settings.model))))
     click.echo(f"Wrote {WEIGHTS_FILE}; 'kg build' puts the weights in a snapshot.")
 
 

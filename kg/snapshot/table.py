@@ -21,7 +21,7 @@ from kg.text.units import Case, Tag, Units
 _SYNSET_NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,4})", re.IGNORECASE)
 _SENSE_KEY_LEMMA = re.compile(r"[^%]+(?=%\d)")
 _SATELLITE_ID = re.compile(r"(?<=\d{8})-s$")
-_CACHED_SENSES = 1 << 15
+_CACHED_SENSES = 1 << 14
 
 
 def name_hash(name: str) -> int:

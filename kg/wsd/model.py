@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from kg.errors import SnapshotError
 from kg.jit import kernel
 from kg.snapshot.arrays import Array
 from kg.text.units import Units
@@ -30,6 +31,8 @@ def shipped_weights() -> dict[str, Any]:
 
 
 def weight_matrix(weights: Mapping[str, list[float]], features: Sequence[str]) -> Array:
+    if missing := set(features) - weights.keys():
+        raise SnapshotError(f"the snapshot has no weight for '{min(missing)}'; make it again with 'kg build'")
     return np.array([weights[feature] for feature in features], np.float32)
 
 

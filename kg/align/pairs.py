@@ -50,12 +50,13 @@ class Batch(NamedTuple):
 
 
 def read_lines(path: StrPath) -> Iterator[tuple[int, list[str]]]:
-    """The number and cells of each line below the header, if there is one."""
+    """The number and cells of each line below any title and header."""
     lines = list(read_rows(path))
     headers = [
         n for n, (_, cells) in enumerate(lines[:5]) if cells[1:] and column_key(cells[1]) in _POS_HEADINGS
     ]
-    for line, cells in lines[headers[0] + 1 if headers else 0 :]:
+    below_title = next((n for n, (_, cells) in enumerate(lines) if "".join(cells[1:]).strip()), 0)
+    for line, cells in lines[headers[0] + 1 if headers else below_title :]:
         if len(cells) < 4 or any(cell.strip() for cell in cells[5:]):
             raise InputError(
                 f"{path}, line {line}: {len(cells)} columns; give the headword, the part of speech and "

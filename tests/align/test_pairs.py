@@ -80,6 +80,10 @@ def test_a_fifth_column_a_header_and_the_encoding_change_nothing(tmp_path):
         assert label(path, "--scores") == expected
 
 
+def test_a_title_is_no_pair(tmp_path):
+    assert read_pairs(written(tmp_path / "pairs.tsv", [("Two dictionaries", "", "", ""), *GERMAN])) == GERMAN
+
+
 def test_unrelated_senses_are_not_linked_for_want_of_rivals():
     rows = [GERMAN[2]._replace(word=f"Bank{number}") for number in range(30)] + GERMAN[:1]
     assert [name for name, _ in align_pairs(rows, scorer_for(rows, "text", None))] == ["none"] * 30 + [

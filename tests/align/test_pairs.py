@@ -1,5 +1,6 @@
 import json
 import random
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from kg.align import fitting
 from kg.align.pairs import Row, align_pairs, choose_scorer, read_pairs, scorer_for, seems_english
 from kg.align.reference import Reference
 from kg.align.relations import converse
+from kg.align.scorer import shipped_encoder
 from kg.cli import kg
 from kg.errors import InputError
 from kg.tagger import open_snapshot
@@ -167,7 +169,11 @@ def test_fitting_learns_what_its_labels_say(tmp_path):
 
 @pytest.mark.shared
 @pytest.mark.parametrize(("method", "target"), [("graph", 0.68), ("neural", 0.75)])
-def test_link_f1_in_five_folds(shared, reference, method, target):
+def test_link_f1_in_five_folds(shared, reference, method, target, monkeypatch):
+    # Fitting reads each text four times over.
+    sentences = shipped_encoder().sentences
+    encode = cache(lambda text: sentences([text])[0])
+    monkeypatch.setattr(shipped_encoder(), "sentences", lambda texts: np.array(list(map(encode, texts))))
     file = fitting.Labelled.read(shared / "data/mwsa/english_nuig.train.tsv")
     taught = fitting.lessons([file], method, reference)
     answers, scores = fitting.cross_validate(file, taught, scorer_for(file.rows, method, reference))

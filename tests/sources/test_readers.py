@@ -215,6 +215,8 @@ def test_the_real_foldoc(read):
     assert len(entries) > 11_500 and reading.source.licence == "GFDL"
     [thread] = (entry for entry in entries if entry.title == "thread")
     assert thread.senses[0].definition.startswith("multithreading: Sharing")
+    [kernel] = (entry for entry in entries if entry.title == "kernel")
+    assert [sense.labels for sense in kernel.senses] == [("operating system",), ("language",)]
     assert sum(sense.definition.startswith("<") for sense in senses(entries)) < 10
 
 

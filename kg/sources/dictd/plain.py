@@ -13,6 +13,7 @@ from kg.sources.listing import Ranks, pos_named, tidy
 from kg.text.terms import fold
 
 _NUMBER = re.compile(r"(\d{1,2})\.(?:\s+|$)")
+_FIRST_OF_SEVERAL = re.compile(r"(?<=\n\n) {3}1\. <")
 _OPENING = re.compile(
     r"(?:<(?P<subjects>[^<>@{}]{1,200})[>}<]|\[(?P<label>[^\[\]]{1,400})\]|/[^/]{0,60}/(?=[\s,;.]|$)"
     r"|(?P<pos>n|v|vt|vi|adj|adv|interj|excl|prep|pref|suff|abbrev|imp|obs)\.(?:/\w+\.)?"
@@ -55,6 +56,8 @@ def parse(indexed: list[str], text: str, skipped: Counter[str]) -> Entry | None:
     body = "\n".join(lines[len(forms) + has_heading :])
     forms = list(filter(fold, forms or indexed))
 
+    if first_sense := _FIRST_OF_SEVERAL.search(body):
+        body = body[first_sense.start() :]  # what comes before is a remark on the word, not a sense
     senses, ranks = [], Ranks()
     shared = ""  # what stands before the first sense, such as its part of speech, holds for all
     waiting, number = True, 0

@@ -3,7 +3,16 @@
 import numpy as np
 
 from kg.snapshot.arrays import Array
+from kg.text.units import Tag
 from kg.wsd.material import Material
+
+
+def _places(material: Material) -> Array:
+    """Senses with no part of speech match any, but come after those of the same lemma that have one."""
+    table = material.table
+    lemmas = table.word_term.searchsorted(table.word_term)[table.pair_word]
+    is_typed = table.word_pos[table.pair_word] != Tag.UNKNOWN
+    return material.ranks + np.where(is_typed, 0, np.bincount(lemmas, is_typed)[lemmas])
 
 
 def compile_prior(material: Material) -> dict[str, Array]:
@@ -11,7 +20,8 @@ def compile_prior(material: Material) -> dict[str, Array]:
     table, counts = material.table, material.counts
     senses, words = table.pair_sense, table.pair_word
     word_counts = np.bincount(words, counts)[words]
-    ranks = material.ranks * ((word_counts > 0) | (material.order is not None))
+    places = _places(material)
+    ranks = places * ((word_counts > 0) | (material.order is not None))
     own_examples = material.glosses.is_example & ~material.glosses.is_lent
 
     def tally(of_senses: Array, weights: Array | None = None) -> Array:
@@ -31,5 +41,5 @@ def compile_prior(material: Material) -> dict[str, Array]:
     return {
         "features": np.column_stack([column.astype(np.float16) for column in columns]),
         "familiarity": np.log1p(word_counts).astype(np.float32),
-        "places": material.ranks.astype(np.float32),
+        "places": places.astype(np.float32),
     }

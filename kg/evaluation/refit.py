@@ -32,6 +32,9 @@ FOLDS = 5
 FOLDS_USED = 2
 ENCODER_HOLDS_OUT = 20
 """The encoder has trained on all but every 20th document, so its weight is fitted on those alone."""
+FREQUENCY = ("prior: count", "prior: seen", "prior: rank", "prior: first")
+FREQUENCY_TRUST = 0.8
+"""With the encoder, this gets more rare senses at no cost on held-out SemCor and semeval2007; 0.6 costs."""
 
 
 def _lesson(inventory: Inventory, analyzer: Analyzer, documents: Sequence[Entry]) -> Lesson:
@@ -64,7 +67,10 @@ def _fit_kind(
                     whole.table, encoder, trained=kind in ("corpus", "counts")
                 )
                 lessons[method].append(_lesson(inventory, analyzer, documents[::ENCODER_HOLDS_OUT]))
-    return {method: fit_weights(found) for method, found in lessons.items()}
+    fitted = {method: fit_weights(found) for method, found in lessons.items()}
+    for feature in FREQUENCY if "neural" in fitted else ():
+        fitted["neural"][feature] = [round(FREQUENCY_TRUST * each, 4) for each in fitted["neural"][feature]]
+    return fitted
 
 
 def refit(contents: Contents, methods: Sequence[str], encoder: Encoder) -> dict[str, Any]:

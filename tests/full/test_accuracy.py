@@ -28,7 +28,7 @@ def test_first_sense_has_its_published_scores(exam):
 
 
 @pytest.mark.parametrize(
-    ("method", "f1", "not_first"), [("ppr", 67.3, 10), ("combined", 72, 28), ("neural", 77.5, 48)]
+    ("method", "f1", "not_first"), [("ppr", 67.3, 10), ("combined", 72, 28), ("neural", 77.5, 48.5)]
 )
 def test_methods_keep_their_accuracy(exam, method, f1, not_first):
     """Floors against regressions. docs/accuracy.md has the goals, and says which are not met."""

@@ -21,6 +21,8 @@ from kg.text.units import Tag, Units
 
 GLOSSES_AT_ONCE = 10_000
 NO_DOCUMENT = -1
+LARGE_CORPUS = 100_000
+"""Tagged words. A smaller corpus gives counts, but teaches no more than a dictionary's examples do."""
 Columns = TypeVar("Columns", "Mentions", "Marks", "Glosses")
 
 
@@ -105,7 +107,7 @@ class Material:
     @property
     def kind(self) -> str:
         """Which set of weights suits what is known of this dictionary."""
-        if self.corpus_counts.any():
+        if self.corpus_counts.sum() >= LARGE_CORPUS:
             return "corpus"
         return "counts" if self.counts.any() else "glosses" if self.order is None else "order"
 

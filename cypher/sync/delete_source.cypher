@@ -1,7 +1,8 @@
 // The last step of a removal, once its senses and sentences are gone.
-MATCH (source:KgSource {id: $source})
+// The claim goes with the source: after that, no rerun would find anything to remove.
+MATCH (source:KgSource {id: $source}), (claim:KgClaim {source: $source})
 OPTIONAL MATCH (source)<-[:FROM]-(entry:KgEntry)
-WITH source, entry LIMIT 10000
-WITH source, collect(entry) AS entries
-FOREACH (node IN CASE WHEN entries = [] THEN [source] ELSE entries END | DETACH DELETE node)
+WITH source, claim, entry LIMIT 10000
+WITH source, claim, collect(entry) AS entries
+FOREACH (node IN CASE WHEN entries = [] THEN [source, claim] ELSE entries END | DETACH DELETE node)
 RETURN size(entries) AS entries

@@ -41,7 +41,7 @@ def remove(graph: Graph, source_id: str, *, force: bool = False, dry_run: bool =
         graph.write("sync/unfinish_entries", source=source_id)
         for batch in track(batches, f"Removing {source_id}", len(batches)):
             claim.transaction(partial(writing.delete_items, source_id=source_id, ids=batch))
-        while claim.write("sync/delete_source"):
+        while claim.write("sync/delete_source")[0]["entries"]:
             pass
     return report
 

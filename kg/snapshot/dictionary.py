@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from xxhash import xxh3_64
 
-from kg.errors import LimitError
+from kg.errors import LimitError, StoreError
 from kg.graph.export import StoredSense
 from kg.rank.push import MAX_NODES
 from kg.records import POS_LETTERS, Source
@@ -43,7 +43,13 @@ class Dictionary:
     def gather(cls, source: Source, senses: Iterable[StoredSense]) -> "Dictionary":
         columns = _Columns()
         for sense in senses:
-            columns.add(sense)
+            try:
+                columns.add(sense)
+            except (TypeError, AttributeError, OverflowError) as error:
+                raise StoreError(
+                    f"the sense '{sense.id}' or one of its edges has a property of the wrong type ({error}); "
+                    "mend it in Cypher and run 'kg build'"
+                ) from error
         if len(columns.sense_pos) > MAX_NODES:
             raise LimitError(f"'{source.id}' has over {MAX_NODES:,} senses; load fewer words with --words")
         table = SenseTable(source.id, frozen(columns.table()))
@@ -120,6 +126,8 @@ class _Columns:
             self.pair_records.append(
                 orjson.dumps([word.form, word.key or sense.local_id, word.rank, word.count])
             )
+            if word.count < 0:
+                raise TypeError("a count is negative")
             self.pair_terms.append(term(word.form))
             self.pair_numbers.extend((index, pos, word.rank, word.count, _case(word.form), place == 0))
             if word.inflections:

@@ -6,7 +6,7 @@ from pocket import command
 from scipy import sparse
 
 from kg import Tagger
-from kg.errors import InputError
+from kg.errors import InputError, StoreError
 
 BOOTSTRAPPED = """
 MATCH (gloss:Gloss)-[means:MEANS {origin: 'bootstrap'}]->(sense)
@@ -31,6 +31,14 @@ def test_an_edit_in_cypher_is_stale_until_the_next_build(built, graph):
     command("build")
     assert rows("senses", "pocket:land")[0]["definition"] == "dry ground"
     assert states()["pocket"] == "current"
+
+
+@pytest.mark.parametrize("count", ["many", -1])
+def test_a_bad_edit_is_named_and_the_snapshot_stays(built, graph, count):
+    graph.execute("MATCH ()-[h:HAS_SENSE]->({id: 'pocket:land'}) SET h.count = $n", {"n": count}, write=True)
+    with pytest.raises(StoreError, match="pocket:land"):
+        command("build")
+    assert Tagger.load().snapshot.fingerprint == built.fingerprint
 
 
 def test_building_again_gives_the_same_snapshot(built, settings):

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from kg import Tagger
 from kg.errors import InputError, StoreError
+from kg.graph.removal import remove
 
 BOOTSTRAPPED = """
 MATCH (gloss:Gloss)-[means:MEANS {origin: 'bootstrap'}]->(sense)
@@ -45,6 +46,14 @@ def test_building_again_gives_the_same_snapshot(built, settings):
     assert built.fingerprint in command("build")
     (settings.home / "snapshots" / "index.json").write_text("{")
     assert built.fingerprint in command("build")
+
+
+def test_a_removal_cut_short_before_publishing_is_finished_by_the_next(built, graph):
+    remove(graph, "notes")
+    command("remove", "notes")
+    assert [source["id"] for source in Tagger.load().snapshot.manifest["sources"]] == ["pocket"]
+    with pytest.raises(InputError, match="no source is named"):
+        command("remove", "notes")
 
 
 def test_without_leaves_a_source_out(built):

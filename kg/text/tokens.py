@@ -12,9 +12,10 @@ LONGEST_WORD = 100
 
 _PLAIN = str.maketrans("’ʼ‐‑", "''--")
 
+# Repeated groups are atomic, not possessive: before Python 3.11.5, `(?:...)*+` can match too much.
 _MARKUP = (
-    r"<(script|style)\b[^<>]*+>[^<]*+(?:<(?!/?(?:script|style))[^<]*+)*+</\1>"
-    r"|<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->"
+    r"<(script|style)\b[^<>]*+>[^<]*+(?>(?:<(?!/?(?:script|style))[^<]*+)*)</\1>"
+    r"|<!--(?>(?:[^<-]|-(?!->)|<(?!!--))*)-->"
     r"|<[!?][a-z][^<>]*+>"
     r"|</?([a-z][\w:.-]*+)(?:\s(?=[^<>=]*+=)[^<>]*+|\s*+/?)>"
     r"|(?<![\w/.=-])_++(?=[^\W_])|(?<=[^\W_])_++(?![\w@/-])|\*\*++"
@@ -31,12 +32,12 @@ _WORD = rf"[^\W_]{_LETTER}*(?<!_)"
 _CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
 _ADDRESS = (
     r"(?:[a-zA-Z][a-zA-Z0-9+]{1,15}://|(?i:www\.|mailto:))[^<>\"]*[\w/]"
-    r"|(?<![\w.+-])\w[\w.+-]*+@\w[\w-]*+(?:\.[\w-]++)*+"
-    r"|(?<![\w.-])\w[\w-]*+(?:\.\w[\w-]*+)++(?<=[a-zA-Z]{2})(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<![a-z]{5})"
+    r"|(?<![\w.+-])\w[\w.+-]*+@\w[\w-]*+(?>(?:\.[\w-]++)*)"
+    r"|(?<![\w.-])\w[\w-]*+(?>(?:\.\w[\w-]*+)+)(?<=[a-zA-Z]{2})(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<![a-z]{5})"
     r"(?<![A-Z][a-z]{3})(?<![A-Z][a-z]{4})(?:/[^<>\"]*[\w/])?"
-    r"|(?<!\w)(?:@\w++|(?:/\w[\w-]*+(?:\.\w++)*+){2,}+)"
+    r"|(?<!\w)(?:@\w++|(?>(?:/\w[\w-]*+(?>(?:\.\w++)*)){2,}))"
 )
-_REST = r"\d++(?:[.,:/]\d++)++|[A-Za-z](?:\.[A-Za-z])+\b\.?|{word}|\.++|-++|``|''|[!?]++|."
+_REST = r"\d++(?>(?:[.,:/]\d++)+)|[A-Za-z](?:\.[A-Za-z])+\b\.?|{word}|\.++|-++|``|''|[!?]++|."
 
 _NEVER_FIRST = frozenset("_-\"'`([{“‘,;:")
 _NEVER_LAST = frozenset("_-\"'`]}”,;:.!?…(/")
@@ -69,7 +70,9 @@ def is_address(token: str) -> bool:
 def _pattern(clitics: bool, addresses: bool) -> re.Pattern[str]:
     """The parts that few chunks need are slow to compile, so they are left out until one does."""
     word = (
-        rf"{_CLITIC}|[a-zA-Z]{{1,8}}(?=[nN]'[tT]\b)|{_WORD}(?:(?!{_CLITIC})'[^\W_]++)*+" if clitics else _WORD
+        rf"{_CLITIC}|[a-zA-Z]{{1,8}}(?=[nN]'[tT]\b)|{_WORD}(?>(?:(?!{_CLITIC})'[^\W_]++)*)"
+        if clitics
+        else _WORD
     )
     return re.compile((_ADDRESS + "|") * addresses + _REST.format(word=word), re.DOTALL)
 

@@ -9,8 +9,8 @@ from kg.records import Entry, Sense
 from kg.sources.dictd.escapes import unescape
 from kg.sources.listing import Ranks, pos_named, tidy
 
-_BRACKETS = r"\[(?:[^\[\]]|\[[^\[\]]*\])*+\]"
-_PARENTHESES = r"\((?:[^()]|\([^()]*\))*+\)"
+_BRACKETS = r"\[(?>(?:[^\[\]]|\[[^\[\]]*\])*)\]"
+_PARENTHESES = r"\((?>(?:[^()]|\([^()]*\))*)\)"
 _HEADWORD = re.compile(r"([^\s\\\[\](){},;][^\\\[\](){};]{0,80}?) ?\\[^\\]{1,200}\\")
 _HEAD_PART = re.compile(
     rf"(?P<brackets>{_BRACKETS})|(?P<parentheses>(?!\([a-z]\) ){_PARENTHESES})"

@@ -18,7 +18,7 @@ MAX_UNCLOSED = 8
 
 _MARKUP = re.compile(r"[<\[\]{}&]|''|__")
 _HIDDEN = re.compile(
-    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/\s*>|<ref\b[^<>]*>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>", re.S | re.I
+    r"<!--.*?(?:-->|\Z)|<ref\b[^<>]*/\s*>|<ref\b[^<>]*>(?>(?:[^<]++|<(?!/?ref\b))*)</ref\s*>", re.S | re.I
 )
 _EMPHASIS = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__")
 _ENTITY = re.compile(r"&(\w+;)")

@@ -12,7 +12,7 @@ POS_OF_NAME = {
     "adjective": "a", "adj": "a", "adverb": "r", "adv": "r",
 }  # fmt: skip
 
-_LEADING = re.compile(r"[\s:,;]*\(((?:[^()]|\([^()]*\))*+)\)(?=[\s:,;.(A-Z]|$)")
+_LEADING = re.compile(r"[\s:,;]*\(((?>(?:[^()]|\([^()]*\))*))\)(?=[\s:,;.(A-Z]|$)")
 _SENTENCE_OPENING = re.compile(r"(?:an?|the|to|one's|someone|something)\b", re.I)
 _USAGE = (
     r"(?:(?:also|often|chiefly|now|usually|especially|sometimes|originally) )?"

@@ -86,7 +86,8 @@ def _compile(draft: Draft, contents: Contents, id: str, hub_topics: Arrays | Non
     with progress(f"Compiling {id}", len(COMPILERS)) as advance, ThreadPoolExecutor(threads) as pool:
 
         def add(name: str) -> None:
-            draft.add(id, name, COMPILERS[name](material, *[hub_topics] * (name == "topics")))
+            options = {"hub": hub_topics} if name == "topics" else {}
+            draft.add(id, name, COMPILERS[name](material, **options))
             advance(1)
 
         list(pool.map(add, COMPILERS))

@@ -4,16 +4,22 @@ Activations are quantised with a scale taken from the whole input, so a batch wo
 change another's answer. ONNX Runtime gets no threads of its own, since they would not survive a fork.
 """
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from kg.neural.pieces import Vocabulary
 from kg.neural.tables import Table
 from kg.progress import track
+
+# ONNX Runtime reports its use to its makers, unless told not to before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # Windows ignores the variable
 
 _LONGEST_GLOSS = 62
 _CHUNK = 256

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import pickle
 import shutil
 import subprocess
@@ -121,3 +122,11 @@ def test_a_folder_without_a_whole_model_is_refused(tmp_path):
     (tmp_path / folder.MANIFEST).write_text(json.dumps({"format": folder.FORMAT + 1}))
     with pytest.raises(InputError, match="another version"):
         Encoder(tmp_path)
+
+
+def test_the_runtime_keeps_no_record_of_its_use(tmp_path):
+    homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), str(tmp_path))
+    inherited = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    code = "from kg.neural.encoder import Encoder; Encoder().sentences(['a dog'])"
+    subprocess.run([sys.executable, "-c", code], env=inherited | homes, check=True)
+    assert list(tmp_path.iterdir()) == []

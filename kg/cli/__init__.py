@@ -42,5 +42,10 @@ def main() -> None:
     except KgError as error:
         sys.exit(f"{error.code}: {error}")
     except OSError as error:
+        from kg.disk import is_out_of_space, out_of_space
+
+        if is_out_of_space(error):
+            full = out_of_space(error)
+            sys.exit(f"{full.code}: {full}")
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(f"{KgError.code}: {where}{error.strerror or error}; mend that and run the command again")

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO
 
+from kg.disk import full_disk, is_full, is_out_of_space
 from kg.errors import InputError, LimitError
 
 StrPath = str | os.PathLike[str]
@@ -196,6 +197,10 @@ def replacing(path: StrPath, instead: Callable[[], Path | None] = lambda: None) 
             file.flush()
             os.fsync(file.fileno())
         draft.replace(instead() or target)
+    except OSError as error:
+        if is_out_of_space(error) and is_full(target.parent):
+            raise full_disk(named) from error
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

@@ -11,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from kg.disk import full_disk, is_full
 from kg.errors import InputError, ServerError, StoreError
 from kg.formats.files import open_binary, replacing
 from kg.graph import class_archive, process
@@ -100,7 +101,7 @@ def _stopped(server: LocalServer) -> Iterator[None]:
         try:
             yield
         finally:
-            if was_kept:
+            if was_kept and not is_full(server.folder):
                 server.keep_running()
 
 
@@ -127,6 +128,8 @@ def _load(server: LocalServer, path: Path) -> None:
         ):
             shutil.copyfileobj(file, tool.stdin)
     except _AdminError as error:
+        if is_full(server.folder):
+            raise full_disk(server.folder) from error
         raise InputError(f"cannot restore {path}: {error}. The store is unchanged") from error
 
 

@@ -11,7 +11,7 @@ from neo4j.exceptions import DriverError, Neo4jError
 
 from kg.errors import ServerError, StoreError
 from kg.graph import cypher
-from kg.graph.failures import explained
+from kg.graph.failures import explained, has_halted
 from kg.graph.server import Address, LocalServer
 from kg.locks import exclusive
 from kg.settings import Settings
@@ -111,23 +111,39 @@ def connect(settings: Settings, adopt: bool = True) -> Iterator[Graph]:
     with ExitStack() as stack:
         if settings.neo4j_uri:
             address = Address(_checked(settings.neo4j_uri), settings.neo4j_username, settings.neo4j_password)
-            database = settings.neo4j_database
+            graph = _open(stack, address, settings.neo4j_database)
         else:
-            address = stack.enter_context(LocalServer(settings).running())
-            database = "neo4j"
-        with explained(address):
-            driver = neo4j.GraphDatabase.driver(
-                address.uri,
-                auth=(address.username, address.password) if address.password else None,
-                connection_timeout=CONNECT_SECONDS,
-                max_transaction_retry_time=RETRY_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        graph = Graph(stack.enter_context(driver), address, database)
+            graph = _open_local(stack, LocalServer(settings))
         if adopt or _schema_version(graph):
             migrate(graph, settings)
         yield graph
+
+
+def _open(stack: ExitStack, address: Address, database: str | None) -> Graph:
+    with explained(address):
+        driver = neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password) if address.password else None,
+            connection_timeout=CONNECT_SECONDS,
+            max_transaction_retry_time=RETRY_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+    return Graph(stack.enter_context(driver), address, database)
+
+
+def _open_local(stack: ExitStack, server: LocalServer) -> Graph:
+    """After a failed write to its disk, Neo4j stays up but refuses all work until it is started again."""
+    address = stack.enter_context(server.running())
+    with server.turn():
+        graph = _open(stack, server.address() or address, "neo4j")
+        try:
+            _schema_version(graph)
+        except StoreError as error:
+            if not has_halted(error):
+                raise
+            return _open(stack, server.restart(), "neo4j")
+    return graph
 
 
 def writer_lock(settings: Settings) -> AbstractContextManager[None]:
@@ -143,7 +159,7 @@ def migrate(graph: Graph, settings: Settings) -> None:
     if stored > known:
         raise StoreError(
             f"this store has schema version {stored}, from a newer sensegraph; this release knows "
-            f"{known}. Upgrade with 'pip install --upgrade sensegraph'; nothing was changed"
+            f"{known}. Install the newer release; nothing was changed"
         )
     if stored == known:
         return

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from kg.disk import full_disk, is_full
 from kg.errors import ServerError
 from kg.graph import browser, class_archive
 from kg.graph.distribution import Java
@@ -25,10 +26,13 @@ USERNAME = "neo4j"
 USUAL_PORTS = 7687, 7474
 START_SECONDS = 600
 STOP_SECONDS = 120
+STOP_SECONDS_IF_FULL = 3  # it could neither write its store out nor end
 POLL_SECONDS = 0.05
 STORE_PARTS = "databases", "transactions"
 UNFINISHED = "never-started"
 """Marks a store until its first start has ended, so that one half made is made again."""
+TORN = "write-failed"
+"""Marks a store until its next start: its transaction log may end in a part of a write that failed."""
 
 # Out of the terminal's reach: Ctrl-C in one command must not stop a server that another is using.
 DETACHED: dict[str, Any] = {
@@ -72,6 +76,7 @@ def has_store(folder: Path) -> bool:
 
 
 def start(folder: Path, java: Java) -> Ports:
+    _require_room(folder)
     options = *(class_archive.use(java) or class_archive.prepare(folder)), *_local_java_options(folder)
     arguments = f"--home-dir={folder}", f"--config-dir={folder / 'conf'}", "--console-mode"
     command = java.command(*options, SERVER, *arguments, extra_jar=browser.with_our_pages(java.browser))
@@ -99,9 +104,11 @@ def start(folder: Path, java: Java) -> Ports:
             )
             if _comes_up(server, log):
                 unfinished.unlink(missing_ok=True)
+                (folder / TORN).unlink(missing_ok=True)
                 (folder / "ports.json").write_text(json.dumps(ports), "utf-8")
                 return ports
         stop(folder)
+        _require_room(folder)
         said = log.read_text("utf-8", "replace")
         if "already in use" not in said:
             break
@@ -113,20 +120,30 @@ def stop(folder: Path) -> None:
     if not (server := find(folder)):
         return
     with suppress(psutil.NoSuchProcess):
-        server.terminate()
-        deadline = time.monotonic() + STOP_SECONDS
+        # In shutting down, Neo4j would write its buffer again behind the torn end, and garble the log.
+        server.kill() if (folder / TORN).exists() else server.terminate()
+        if is_full(folder):
+            mark_torn(folder)
+        told = time.monotonic()
         while not _has_ended(server):
-            if time.monotonic() > deadline:
+            if time.monotonic() - told > (STOP_SECONDS_IF_FULL if is_full(folder) else STOP_SECONDS):
                 server.kill()
             time.sleep(POLL_SECONDS)
         with suppress(psutil.TimeoutExpired):
             server.wait(0)
 
 
+def mark_torn(folder: Path) -> None:
+    with suppress(OSError):  # an empty file needs no block, so this seldom fails even on a full disk
+        (folder / TORN).touch()
+
+
 def configure(folder: Path, ports: Ports) -> None:
     for name in "conf", "web":  # Browser is served only where web/ exists
         (folder / name).mkdir(exist_ok=True)
     ours = Template(Path(__file__).with_name("neo4j.conf").read_text("utf-8")).substitute(ports._asdict())
+    if (folder / TORN).exists():  # nothing is committed after a failed write, so the cut loses nothing
+        ours += "internal.dbms.tx_log.fail_on_corrupted_log_files=false\n"
     # Neo4j refuses a setting that is given twice.
     lines = {line.partition("=")[0].strip(): line for line in [*ours.splitlines(), *_local_settings(folder)]}
     (folder / "conf" / "neo4j.conf").write_text("\n".join(lines.values()) + "\n", "utf-8")
@@ -147,6 +164,11 @@ def last_cause(output: str) -> str:
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
     errors = [line for line in lines if "ERROR" in line]
     return (causes or errors or lines[:1] or ["it ended without a word"])[-1].rstrip(".")
+
+
+def _require_room(folder: Path) -> None:
+    if is_full(folder):
+        raise full_disk(folder)
 
 
 def _local_settings(folder: Path) -> list[str]:
@@ -172,7 +194,7 @@ def _has_ended(server: psutil.Process) -> bool:
 
 def _comes_up(server: psutil.Popen, log: Path) -> bool:
     deadline = time.monotonic() + START_SECONDS
-    while server.poll() is None and time.monotonic() < deadline:
+    while server.poll() is None and time.monotonic() < deadline and not is_full(log):
         if b" Started." in log.read_bytes():
             return True
         time.sleep(POLL_SECONDS)

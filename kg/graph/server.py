@@ -30,10 +30,13 @@ tidy_after(*sys.argv[1:])
 
 @dataclass(frozen=True)
 class Address:
+    """Only the local server has a `browser` and a `folder`."""
+
     uri: str
     username: str
     password: str | None = field(repr=False)
     browser: str | None = None
+    folder: Path | None = None
 
 
 class LocalServer:
@@ -71,6 +74,13 @@ class LocalServer:
         with self.running() as address:
             self._kept.touch()
         return address
+
+    def restart(self) -> Address:
+        """For a server that has halted, and so is of no use to those who hold it."""
+        with self.turn():
+            process.mark_torn(self.folder)
+            process.stop(self.folder)
+            return self._address(process.start(self.folder, install(self.cache)))
 
     def stop(self) -> bool:
         """Stop now and return True or, while commands use the server, leave it to the last of them."""
@@ -124,6 +134,7 @@ class LocalServer:
             process.USERNAME,
             process.password(self.folder),
             f"http://{process.HOST}:{ports.http}/browser/",
+            self.folder,
         )
 
 

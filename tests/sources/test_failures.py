@@ -1,9 +1,11 @@
 """Kills, a full disk and rival writers, on the real server."""
 
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from graph_state import graph_state
@@ -101,3 +103,12 @@ def test_of_two_homes_that_change_one_source_the_earlier_stops(graph, monkeypatc
     with pytest.raises(StoreError, match="another kg command has begun to change toy"):
         sync(graph, TOY, entries(6, "Something quite different."))
     assert graph_state(graph) == expected
+
+
+def test_a_full_disk_under_neo4j_is_named_and_a_rerun_mends_all(tmp_path):
+    mounted = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=200m disk "$0" && exec "$@"', tmp_path]
+    if not shutil.which("unshare") or subprocess.run([*mounted, "true"], capture_output=True).returncode:
+        pytest.skip("a private disk needs Linux's user namespaces")
+    story = Path(__file__).parent.parent / "full_disk.py"
+    result = subprocess.run([*mounted, sys.executable, story, tmp_path], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

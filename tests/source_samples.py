@@ -105,9 +105,9 @@ stranded
 }
 
 
-def _digits(number):
+def dictd_number(number):
     alphabet = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
-    return (_digits(number // 64) if number >= 64 else "") + alphabet[number % 64]
+    return (dictd_number(number // 64) if number >= 64 else "") + alphabet[number % 64]
 
 
 def write_dictd(stem, articles):
@@ -115,7 +115,7 @@ def write_dictd(stem, articles):
     for headwords, text in articles.items():
         body = text if isinstance(text, bytes) else text.encode()
         index += "".join(
-            f"{word}\t{_digits(len(data))}\t{_digits(len(body))}\n" for word in headwords.split("|")
+            f"{word}\t{dictd_number(len(data))}\t{dictd_number(len(body))}\n" for word in headwords.split("|")
         )
         data += body
     stem.with_suffix(".index").write_text(index, "utf-8")

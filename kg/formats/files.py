@@ -23,6 +23,7 @@ MAX_LINE = 64 << 20
 # A file may expand to the larger of these two. Prose shrinks about four times, and markup twenty.
 MAX_EXPANDED = 256 << 20
 MAX_EXPANSION_RATIO = 100
+_FAIR_PART = 8 << 20
 
 
 def suffix(path: StrPath) -> str:
@@ -57,8 +58,10 @@ class _Metered(io.RawIOBase):
         max_bytes: int | None,
         max_line: int | None,
         tick: Callable[[], None],
+        is_expansion: bool,
     ) -> None:
-        self.path, self.stream, self.tick = path, stream, tick
+        """`is_expansion`: `max_bytes` is the limit on compressed files, not one on this kind of file."""
+        self.path, self.stream, self.tick, self.is_expansion = path, stream, tick, is_expansion
         self.max_bytes, self.max_line = max_bytes, max_line
         self.size = self.lines = self.line_size = 0
 
@@ -76,9 +79,11 @@ class _Metered(io.RawIOBase):
         data = self.fetch(self.stream.read1, len(buffer))
         self.size += len(data)
         if self.max_bytes is not None and self.size > self.max_bytes:
+            limit = f"the limit of {megabytes(self.max_bytes)}"
             raise LimitError(
-                f"{self.path} expands past the limit of {megabytes(self.max_bytes)}; "
-                "if it is genuine, decompress it first"
+                f"{self.path} expands past {limit}; if it is genuine, decompress it first"
+                if self.is_expansion
+                else f"{self.path} is larger than {limit} for its kind; split it, or check its kind"
             )
         if self.max_line is not None:
             last_break = max(data.rfind(b"\n"), data.rfind(b"\r"))
@@ -105,7 +110,7 @@ def _metered(
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}; check the path") from error
         on_disk = path != STDIN and Path(path).is_file()
-        if max_bytes is None and on_disk:
+        if is_expansion := max_bytes is None and on_disk:
             max_bytes = max(MAX_EXPANDED, MAX_EXPANSION_RATIO * Path(path).stat().st_size)
         reported = 0
 
@@ -119,7 +124,7 @@ def _metered(
         stream = xopen(file, "rb", threads=0)
         if stream is not file:
             stack.enter_context(stream)
-        yield _Metered(path, stream, max_bytes, max_line, tick)
+        yield _Metered(path, stream, max_bytes, max_line, tick, is_expansion)
 
 
 @contextmanager
@@ -161,18 +166,32 @@ def open_text(
             raise undecodable(path, line, encoding) from error
 
 
-def check_expansion(path: StrPath) -> None:
-    """Refuse a file that expands too far now, for a reader too slow to meet the limit soon."""
-    if Path(path).suffix.lower() not in COMPRESSED or not Path(path).is_file():
-        return
+@contextmanager
+def only_limits() -> Iterator[None]:
+    """For a check ahead of a reader, which will meet any damage itself, after the part that is sound."""
     try:
-        with open_binary(path, max_line=None) as stream:
-            while stream.read(CHUNK):
-                pass
+        yield
     except LimitError:
         raise
     except InputError:
-        pass  # the reader will meet the damage itself, after the part that is sound
+        pass
+
+
+def check_expansion(path: StrPath) -> None:
+    """Refuse a file that expands too far now, for a reader too slow to meet the limit soon.
+
+    The check ends once a fair part has expanded as ordinary text does, so a dump is not unpacked twice.
+    """
+    if Path(path).suffix.lower() not in COMPRESSED or not Path(path).is_file():
+        return
+    steps: list[float] = []
+    with only_limits(), open_binary(path, max_line=None, advance=steps.append) as stream:
+        packed = unpacked = 0.0
+        while chunk := stream.read(_FAIR_PART):
+            packed, unpacked = packed + sum(steps), unpacked + len(chunk)
+            steps.clear()
+            if unpacked < packed * MAX_EXPANSION_RATIO / 4:
+                return
 
 
 @contextmanager

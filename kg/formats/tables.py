@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from kg.errors import InputError
+from kg.errors import InputError, LimitError
 from kg.formats.files import (
     MAX_LINE,
     Advance,
     StrPath,
+    megabytes,
     open_binary,
     open_text,
     replacing,
@@ -165,19 +166,23 @@ def _records(path: StrPath, lines: Iterable[str], separator: str, on_error: OnEr
 
     Tab-separated files come both quoted and raw, so there a line that is badly quoted is taken as raw.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
     source = iter(lines)
     returned: list[str] = []
     taken: list[str] = []
+    length = 0
 
     def feed() -> Iterator[str]:
-        while line := returned.pop() if returned else next(source, ""):
+        nonlocal length
+        # A quote that is open among lines read again would only fail where the last one did.
+        while not returned and length <= MAX_LINE and (line := next(source, "")):
             taken.append(line)
+            length += len(line)
             yield line
 
     number, padded = 1, None
     while line := returned.pop() if returned else next(source, ""):
-        taken[:] = [line]
+        taken[:], length = [line], len(line)
         cells: list[str] | None = None
         if padded is None and separator in line:  # typed as "a, b"; otherwise spaces belong to the cell
             padded = separator != "\t" and line.count(separator + " ") == line.count(separator)
@@ -187,6 +192,11 @@ def _records(path: StrPath, lines: Iterable[str], separator: str, on_error: OnEr
                 dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": skip}
                 cells = next(csv.reader(chain([line], feed()), strict=True, **dialect))
         raw_rows = len(taken) > 1 and all(0 < row.count("\t") == line.count("\t") for row in taken)
+        if length > MAX_LINE and not raw_rows:
+            raise LimitError(
+                f"{path}, line {number}: a quoted cell runs past the limit of {megabytes(MAX_LINE)}; "
+                "close its quote, or split it"
+            )
         if cells is None or (separator == "\t" and raw_rows):
             returned += reversed(taken[1:])
             del taken[1:]

@@ -1,12 +1,13 @@
 """Streaming XML in constant memory. External entities and DTDs are never read."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
 
 from kg.errors import InputError, LimitError
-from kg.formats.files import Advance, StrPath, megabytes, open_binary
+from kg.formats.files import Advance, StrPath, megabytes, only_limits, open_binary
 
 MAX_DEPTH = 256  # libxml2's own limit, which stays on because `huge_tree` is off
 MAX_ELEMENT = 16 << 20
@@ -52,9 +53,15 @@ def iter_elements(
                 return
             if held > max_element:
                 raise LimitError(
-                    f"{path}: no <{tags[0]}> ends within the limit of {megabytes(max_element)}; "
+                    f"{path}: no <{'> or <'.join(tags)}> ends within the limit of {megabytes(max_element)}; "
                     "check that it is the right kind of file"
                 )
+
+
+def check_limits(path: StrPath, *tags: str) -> None:
+    """For a file that another parser, with no limits of its own, will read and report any damage of."""
+    with only_limits():
+        deque(iter_elements(path, *tags), maxlen=0)
 
 
 def _feed(parser: Any, chunk: bytes, path: StrPath) -> InputError | None:
@@ -68,6 +75,8 @@ def _feed(parser: Any, chunk: bytes, path: StrPath) -> InputError | None:
         where = f"{path}, line {error.lineno or 1}"
         if "depth" in error.msg:
             return LimitError(f"{where}: XML nested past the limit of {MAX_DEPTH} levels; flatten it")
+        if "XML_PARSE_HUGE" in error.msg:
+            return LimitError(f"{where}: a text or attribute past the limit of 10 million bytes; split it")
         return InputError(f"{where}: not usable XML ({error.msg}); mend the file")
     return None
 

@@ -7,13 +7,16 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 
-from kg.errors import InputError
+from kg.errors import InputError, LimitError
+from kg.formats.files import check_expansion
 from kg.records import Entry, Source
 from kg.settings import Settings
 from kg.sources.kinds import KINDS, Kind
 from kg.text.terms import fold
 
 _SOURCE_ID = re.compile(r"\w[\w.-]{0,63}")
+MAX_ENTRY_ITEMS = 20_000  # an entry is one transaction
+MAX_ENTRY_BYTES = 32 << 20
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,20 @@ class Reading:
     unread: set[str]
 
 
+def check_entry_size(title: str, items: int, size: int) -> None:
+    if items > MAX_ENTRY_ITEMS or size > MAX_ENTRY_BYTES:
+        raise LimitError(
+            f"the entry {title[:80]!r} is past the limit of {MAX_ENTRY_ITEMS:,} senses or sentences "
+            f"and {MAX_ENTRY_BYTES >> 20} MB; split it"
+        )
+
+
 def kind_named(name: str) -> Kind:
     if name.lower() not in KINDS:
-        raise InputError(f"{name!r} is not a kind of source; choose one of {', '.join(KINDS)}")
+        raise InputError(
+            f"{name!r} is not a kind of source; choose one of {', '.join(KINDS)}, "
+            "as in 'kg add table glossary.csv'"
+        )
     return KINDS[name.lower()]
 
 
@@ -100,6 +114,7 @@ def read(
         from kg.sources.nltk_data import corpus_path
 
         path = corpus_path(settings, source.kind)
+    check_expansion(path)
     request = Request(path, settings, source, words, gold)
     source, entries = import_module(f"kg.sources.{source.kind}").read(request)
     return Reading(source, entries, request.skipped, request.unread)

@@ -16,6 +16,7 @@ from wn import constants, lmf
 
 from kg.errors import InputError
 from kg.formats.files import open_text
+from kg.formats.xml import check_limits
 from kg.records import Entry, Sense, Source, Word
 from kg.sources import Request, language_code
 from kg.sources.listing import Ranks, pos_named, tidy
@@ -84,6 +85,7 @@ def _load(path: Path) -> list[Any]:
             )
             file.write("\n" * max(1, prolog.count("\n") - 1) + root + rest)
             shutil.copyfileobj(stream, file)
+        check_limits(path, "LexicalEntry", "Synset", "SyntacticBehaviour")
         try:
             lexicons = lmf.load(copy, progress_handler=None)["lexicons"]
         except (lmf.LMFError, AssertionError, KeyError, ValueError) as error:  # `wn` validates with assert

@@ -8,7 +8,7 @@ from typing import Any
 from kg.errors import InputError
 from kg.formats.tables import Row, read_table
 from kg.records import Entry, Sense, Source
-from kg.sources import Request
+from kg.sources import Request, check_entry_size
 from kg.sources.listing import Ranks, pos_named, tidy
 from kg.text.terms import fold
 
@@ -47,6 +47,7 @@ def _entries(request: Request) -> Iterator[Entry]:
 def _distinct_rows(request: Request) -> list[tuple[Row, list[str]]]:
     """Each sense's row and words. Rows with one id and one definition list synonyms."""
     found: dict[Any, tuple[Row, dict[str, None]]] = {}
+    sizes: dict[str, tuple[int, int]] = {}
     for row in read_table(request.path, _REQUIRED, _OPTIONAL):
         where = f"{request.path}, line {row.line}"
         for name in "lemma", "definition", "id":
@@ -59,6 +60,10 @@ def _distinct_rows(request: Request) -> list[tuple[Row, list[str]]]:
             request.skipped[f"rows with no {'definition' if fold(lemma) else 'lemma'}"] += 1
             continue
         first, forms = found.setdefault(sense_id or (lemma, pos_named(pos), definition), (row, {}))
+        if first is row and request.wants(lemma):  # the sync would tell only once every row is in memory
+            senses, size = sizes.get(lemma, (0, 0))
+            sizes[lemma] = senses + 1, size + len(definition)
+            check_entry_size(lemma, *sizes[lemma])
         if _text(first.values["definition"]) != definition:
             raise InputError(
                 f"{where}: the id {sense_id!r} is on line {first.line} too; give each sense its own"

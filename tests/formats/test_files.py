@@ -130,6 +130,8 @@ def test_xml_limits(tmp_path):
         texts(tmp_path, "<r>" * 300 + "</r>" * 300)
     with pytest.raises(LimitError, match="no <p> ends"):
         texts(tmp_path, "<r>" + "<q/>" * 100_000 + "</r>", max_element=100_000)
+    with pytest.raises(LimitError, match="10 million bytes"):
+        texts(tmp_path, f"<r><p>{'a ' * 5_100_000}</p></r>")
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
     with pytest.raises(InputError):
         texts(tmp_path, f'<!DOCTYPE r [<!ENTITY e0 "ha">{laughs}]><r><p>&e10;</p></r>')

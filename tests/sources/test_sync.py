@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from kg.errors import InputError, LimitError, StoreError
 from kg.graph.connection import Transaction
 from kg.graph.removal import remove
-from kg.graph.sync import known_words, last_run, staging, stored_revisions, stored_source, sync
+from kg.graph.sync import identity, known_words, last_run, staging, stored_revisions, stored_source, sync
 from kg.records import Entry, Mark, Sense, Sentence, Source, Word
 
 TOY = Source("toy", "Toy", "table")
@@ -101,6 +102,14 @@ def test_a_retired_id_is_never_given_to_another_meaning(graph, ask):
     retired = dict(ask(IDS))[MONEY]
     assert counts(sync(graph, TOY, [entry("bank", RIVER, "A row of oars."), *OTHERS])) == (1, 0, 1, 4)
     assert retired not in dict(ask(IDS)).values()
+
+
+def test_senses_with_one_definition_get_ids_in_turn():
+    taken, repeats = set(), Counter()
+    for n in range(3):
+        minted = identity.mint("toy:", "A thing.", taken, repeats)
+        assert minted == "toy:" + identity.digest("A thing." + "'" * n)
+        taken.add(minted)
 
 
 def test_a_given_id_moves_with_its_sense(graph, ask):

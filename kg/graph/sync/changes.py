@@ -138,12 +138,14 @@ class Comparer:
         unnamed = [sense for sense in senses if not sense["local_id"]]
         free = [item for item in old_items.values() if item["pos"] and not self.is_given(item["id"])]
         matches = identity.match(unnamed, free) if unnamed and free else {}
-        taken = set(old_items)
+        taken, repeats = set(old_items), Counter[str]()
         found = []
         for at, sense in enumerate(unnamed):
             stem = f"{self._prefix}{identity.slug(title)}-{sense['pos']}-"
             content = f"{title}\n{sense['definition']}"
-            found.append(free[matches[at]]["id"] if at in matches else identity.mint(stem, content, taken))
+            found.append(
+                free[matches[at]]["id"] if at in matches else identity.mint(stem, content, taken, repeats)
+            )
             taken.add(found[-1])
         ids = iter(found)
         return [self._prefix + sense["local_id"] if sense["local_id"] else next(ids) for sense in senses]

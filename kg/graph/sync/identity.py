@@ -1,7 +1,7 @@
 """Which stored sense is which, when a source gives no ids."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
@@ -21,10 +21,14 @@ def digest(text: str) -> str:
     return xxh3_64_hexdigest(text.encode())[:10]
 
 
-def mint(stem: str, content: str, taken: Container[str]) -> str:
-    """An id that follows from the content, so it never comes to mean something else, in any store."""
-    while (minted := f"{stem}{digest(content)}") in taken:
-        content += "'"
+def mint(stem: str, content: str, taken: Container[str], repeats: Counter[str]) -> str:
+    """An id that follows from the content, so it never comes to mean something else, in any store.
+
+    `repeats` remembers the ids found taken, so that many senses with one definition stay cheap.
+    """
+    key = stem + content
+    while (minted := stem + digest(content + "'" * repeats[key])) in taken:
+        repeats[key] += 1
     return minted
 
 

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from kg.errors import InputError, LimitError, StoreError
+from kg.errors import InputError, StoreError
 from kg.records import Entry
+from kg.sources import check_entry_size
 from kg.text.terms import fold
 
 MAX_NAME = 1_000  # characters; Neo4j cannot index a value of more than 8 kB
-MAX_ENTRY_ITEMS = 20_000  # an entry is one transaction
-MAX_ENTRY_BYTES = 32 << 20
 BATCH_ITEMS = 4_000
 BATCH_BYTES = 8 << 20
 
@@ -79,12 +78,8 @@ class Stage:
         self._database.executemany(
             "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)", self._rows(entries, skipped)
         )
-        too_large = "SELECT title FROM entries WHERE size > ? OR bytes > ?"
-        for [title] in self._database.execute(too_large, [MAX_ENTRY_ITEMS, MAX_ENTRY_BYTES]):
-            raise LimitError(
-                f"the entry {title!r} is past the limit of {MAX_ENTRY_ITEMS:,} senses or sentences "
-                f"and {MAX_ENTRY_BYTES >> 20} MB; split it"
-            )
+        for totals in self._database.execute("SELECT title, size, bytes FROM entries"):
+            check_entry_size(*totals)
 
     def _rows(self, entries: Iterable[Entry], skipped: Counter[str]) -> Iterator[tuple[Any, ...]]:
         for entry in entries:

@@ -11,6 +11,7 @@ from dataclasses import replace
 import psutil
 import pytest
 from click.testing import CliRunner
+from graph_state import graph_state
 
 from kg.cli.db import command
 from kg.errors import InputError, ServerError, StoreError
@@ -18,6 +19,8 @@ from kg.graph import process
 from kg.graph.backup import backup, restore
 from kg.graph.connection import connect
 from kg.graph.server import LocalServer
+from kg.graph.sync import sync
+from kg.records import Entry, Sense, Source, Word
 from kg.settings import Settings
 
 USER = """
@@ -27,6 +30,11 @@ from kg.settings import Settings
 with LocalServer(Settings.from_env()).running() as address:
     print(address.uri, flush=True)
     sys.stdin.read()
+"""
+USERS_WORK = """
+MATCH (a:Sense {id: 'toy:1'}), (b:Sense {id: 'toy:2'})
+CREATE (a)-[:MY_NOTE {text: 'naïve'}]->(:Mine), (a)-[:ALIGNED_WITH {reviewed: true}]->(b),
+  (b)-[:NOT_ALIGNED_WITH {note: 'no'}]->(a)
 """
 
 
@@ -92,7 +100,10 @@ def test_a_backup_after_a_crash_restores_everything(own, tmp_path):
         backup(own, dump)
     assert "running until 'kg db stop'" in db("start")
     with connect(own) as graph:
-        graph.execute("CREATE (:Sense {id: 'a'})-[:MY_NOTE {text: 'naïve'}]->(:Mine)", write=True)
+        senses = tuple(Sense("n", f"Meaning {n}.", (Word("bank", n),), str(n)) for n in (1, 2))
+        sync(graph, Source("toy", "Toy", "table"), [Entry("bank", senses)])
+        graph.execute(USERS_WORK, write=True)
+        before = graph_state(graph)
     process.find(server.folder).kill()
     wait_until_gone(server.folder)
     (server.folder / "password").unlink()  # a lost password is replaced at the next start
@@ -116,6 +127,7 @@ def test_a_backup_after_a_crash_restores_everything(own, tmp_path):
     (server.folder / "data").rename(server.folder / "restored")  # as a kill in the last step leaves it
     with connect(own) as graph:
         assert graph.execute("MATCH (:Sense)-[note:MY_NOTE]->(:Mine) RETURN note.text")[0][0] == "naïve"
+        assert graph_state(graph) == before
     assert not process.find(server.folder)
 
 

@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from source_samples import FOLDOC, GCIDE, GLOSSARY, LMF, TEI, write_dictd, write_nkjp_text
 
+from kg import sources
 from kg.errors import InputError, LimitError
 from kg.formats.tables import write_table
 from kg.records import Word
@@ -144,6 +145,14 @@ def test_xml_readers_resolve_no_external_entity(read, tmp_path, kind, text, word
 def test_deep_nesting_is_refused(read):
     with pytest.raises(LimitError, match="nested"):
         read("tei", "d.xml", TEI.replace("<def>Geldhaus</def>", "<sense>" * 300 + "</sense>" * 300))
+    with pytest.raises(LimitError, match="nested"):
+        read("lmf", "d.xml", LMF.replace("</Lexicon>", '<Synset id="a" ili="">' * 300 + "</Synset>" * 300))
+
+
+def test_a_file_that_expands_too_far_is_refused_before_any_row_is_read(tmp_path):
+    (tmp_path / "g.csv.gz").write_bytes(gzip.compress(b"a,b\n" * (1 << 18)) * 300)
+    with pytest.raises(LimitError, match="expands past"):
+        sources.read("table", tmp_path / "g.csv.gz", Settings(tmp_path, tmp_path))
 
 
 @pytest.mark.parametrize(("kind", "text"), [("tei", TEI), ("lmf", LMF)], ids=["tei", "lmf"])
@@ -204,6 +213,10 @@ def test_a_dictd_database_must_be_whole(read, tmp_path):
         data.write_bytes(damaged)
         with pytest.raises(InputError, match="whole copy"):
             read("dictd", "f.index")
+    write_dictd(tmp_path / "f", FOLDOC)
+    data.write_bytes(gzip.decompress(data.read_bytes()).replace(b"\n", b"\r\n"))
+    with pytest.raises(InputError, match="entries have moved"):
+        read("dictd", "f.index")
     data.unlink()
     with pytest.raises(InputError, match="put both there"):
         read("dictd", "f.index")

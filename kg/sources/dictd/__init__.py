@@ -33,8 +33,7 @@ def read(request: Request) -> tuple[Source, Iterator[Entry]]:
     index, about = _index(index_path)
     with open_binary(data_path, max_bytes=MAX_BYTES, max_line=None) as stream:
         data = stream.read()
-    if any(start + size > len(data) for start, size in index):
-        raise InputError(f"{data_path} is shorter than {index_path} says; get a whole copy of both")
+    _check_offsets([*index, *about.values()], data, index_path, data_path)
 
     def text(start: int, size: int) -> str:
         return data[start : start + size].decode("utf-8", "replace").replace("\r\n", "\n")
@@ -58,6 +57,18 @@ def read(request: Request) -> tuple[Source, Iterator[Entry]]:
     else:
         entries = plain.parse_all(((index[span], text(*span)) for span in spans), request.skipped)
     return source, (entry for entry in entries if request.wants(entry.title))
+
+
+def _check_offsets(spans: list[tuple[int, int]], data: bytes, index_path: Path, data_path: Path) -> None:
+    """The index counts bytes, so an edit or a change of line ends would cut every later entry wrongly."""
+    end = max((start + size for start, size in spans), default=0)
+    if end > len(data):
+        raise InputError(f"{data_path} is shorter than {index_path} says; get a whole copy of both")
+    if end < len(data) and any(start and data[start - 1] != ord("\n") for start, _ in spans):
+        raise InputError(
+            f"{data_path} was edited or saved anew after {index_path.name} was made, so its entries have "
+            "moved; get the original of both, or index it again with dictfmt"
+        )
 
 
 def _files(path: Path) -> tuple[Path, Path]:

@@ -81,14 +81,15 @@ def add_record(senses: SenseList, record: dict[str, Any]) -> None:
     inflections = irregular(senses.title, _inflected(record["forms"])) if record.get("forms") else ()
     parents: dict[tuple[str, ...], Parent] = {(): Parent()}
     for sense in record.get("senses") or ():
-        *above, gloss = sense.get("glosses") or [""]
+        glosses = sense.get("glosses") or [""]
+        *above, gloss = [glosses] if isinstance(glosses, str) else glosses
         path: tuple[str, ...] = ()
         for heading in above:
             parent, path = parents[path], (*path, heading)
             if path not in parents:
                 labels = _labels(sense, heading)
                 parents[path] = senses.add(pos, _text(heading), parent, labels, inflections=inflections)
-        tags = (tag for tag in sense.get("tags") or () if tag not in _STRUCTURAL_TAGS)
+        tags = (tag.strip() for tag in sense.get("tags") or () if tag not in _STRUCTURAL_TAGS)
         base = sense.get("form_of") or sense.get("alt_of")
         parents[(*path, gloss)] = senses.add(
             pos,
@@ -96,7 +97,7 @@ def add_record(senses: SenseList, record: dict[str, Any]) -> None:
             parents[path],
             _labels(sense, gloss) or tags,
             _examples(sense.get("examples") or (), senses.skipped),
-            base[0]["word"] if base else None,
+            base[0]["word"].strip() if base else None,
             inflections,
         )
 

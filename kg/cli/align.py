@@ -75,7 +75,7 @@ def _label(path: str, method: str | None, language: str | None, scores: bool, fo
     answers = zip(
         rows, align_pairs(rows, choose_scorer(rows, Settings.from_env(), method, language)), strict=True
     )
-    if format == "jsonl":
+    if format != "table":
         print_rows(
             ({**row._asdict(), "relation": name, "score": score} for row, (name, score) in answers), format
         )

@@ -42,6 +42,10 @@ def export(
 
     with open_store(Settings.from_env()) as graph:
         count = export_sheet(graph, path, source=source, words=words, below=below, limit=limit, force=force)
+    if not count:
+        reason = "has such a word" if words else "scores under --below"
+        click.echo(f"Wrote only the header to {path}: no link {reason}. 'kg align' counts the links.")
+        return
     more = ", which is the --limit" if count >= limit else ""
     click.echo(
         f"Wrote {count:,} pairs to {path}{more}. Type accept or reject under 'decision', then import it."

@@ -40,4 +40,4 @@ def command(format: str) -> None:
     )
     if snapshot and any(row["state"] == "stale" for row in rows):
         verdict += "\nThe graph has changed since then; 'kg build' brings the snapshot up to date."
-    click.echo(verdict, err=format == "jsonl")
+    click.echo(verdict, err=format != "table")

@@ -78,8 +78,8 @@ class Client:
         language: str | None = None,
     ) -> dict[str, list[Sense]]:
         """`senses` for many words in one round trip. An unknown word has none."""
-        if pos and pos not in tuple(POS_LETTERS):
-            raise InputError(f"pos is one of {', '.join(POS_LETTERS)}, not {pos!r}")
+        pos = library.checked_pos(pos) if pos else None
+        source = self._source(source) if source else None
         lemmas = {word: fold(word) for word in ([words] if isinstance(words, str) else words)}
         found = self._senses(lemmas=sorted(set(lemmas.values())), pos=pos, source=source, language=language)
         return {word: list(found.get(lemma, ())) for word, lemma in lemmas.items()}
@@ -183,7 +183,7 @@ class Client:
         """NLTK also calls a synset by any of its words: `domestic_dog.n.01` is `dog.n.01`."""
         if not (parts := re.fullmatch(r"(.+)\.([nvasr])\.(\d+)", name)):
             return None
-        senses = self.senses(parts[1], parts[2].replace("s", "a"), WORDNET_ID)
+        senses = [sense for sense in self.senses(parts[1], parts[2]) if sense.source == WORDNET_ID]
         if parts[2] == "s":
             senses = [sense for sense in senses if ".s." in sense.name]
         return senses[int(parts[3]) - 1].id if 0 < int(parts[3]) <= len(senses) else None

@@ -26,7 +26,10 @@ def read_corpus(path: StrPath, gold: StrPath | None = None) -> Iterator[Entry]:
         gold = gold or find_gold(path)
         sentences = read_xml_sentences(path, read_keys(gold) if gold else {})
     elif gold:
-        raise InputError(f"{path} is CoNLL-U, which holds its own senses as WSD=; leave out {gold}")
+        raise InputError(
+            f"only evaluation XML has a key file, and {path} is not XML; give the XML first and its keys "
+            f"second, or for CoNLL-U leave out {gold}"
+        )
     else:
         sentences = ((doc, sentence) for doc, sentence, _ in read_conllu(path) if sentence.tokens)
     seen: Counter[str] = Counter()

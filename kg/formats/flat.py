@@ -1,6 +1,8 @@
-"""The formats with one line for each span: JSON Lines, CSV and the scorer's key file."""
+"""The formats with one line for each span: JSON Lines, CSV, TSV and the scorer's key file."""
 
+from collections.abc import Iterable
 from operator import attrgetter
+from typing import Any
 
 import orjson
 
@@ -31,16 +33,25 @@ class JsonlWriter(Writer):
 
 
 class CsvWriter(Writer):
+    separator = ","
+
     def begin(self) -> bytes:
-        return csv_text([(*CSV_COLUMNS, "explanation") if self.style.explain else CSV_COLUMNS]).encode()
+        return self._text([(*CSV_COLUMNS, "explanation") if self.style.explain else CSV_COLUMNS])
 
     def render(self, piece: Piece, spans: list[Span], analyze: Analyze) -> bytes:
         cells = attrgetter(*CSV_COLUMNS)
         if not self.style.explain:
-            return csv_text(map(cells, spans)).encode()
-        return csv_text(
+            return self._text(map(cells, spans))
+        return self._text(
             (*cells(span), "; ".join(f"{label}: {text}" for label, text in reasons(span))) for span in spans
-        ).encode()
+        )
+
+    def _text(self, rows: Iterable[Iterable[Any]]) -> bytes:
+        return csv_text(rows, self.separator).encode()
+
+
+class TsvWriter(CsvWriter):
+    separator = "\t"
 
 
 class KeyWriter(Writer):

@@ -1,4 +1,4 @@
-"""Any command's results on standard output: a table for people, or JSON Lines for programs."""
+"""Any command's results on standard output: a table for people, JSON Lines, or CSV."""
 
 import re
 import sys
@@ -8,7 +8,9 @@ from typing import Any
 
 import orjson
 
-ROW_FORMATS = ("table", "jsonl")
+from kg.formats.tables import csv_text
+
+ROW_FORMATS = ("table", "jsonl", "csv")
 _MEASURED_ROWS = 1000
 _WIDEST_PADDING = 60
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -20,13 +22,18 @@ def printable(text: str) -> str:
 
 
 def print_rows(rows: Iterable[Mapping[str, Any]], format: str = "table") -> None:
-    """A table takes its columns from the first row, and prints nothing if there is none."""
+    """A table or CSV takes its columns from the first row, and prints nothing if there is none."""
     if format == "jsonl":
         options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
         sys.stdout.writelines(orjson.dumps(dict(row), str, options).decode() for row in rows)
         return
     rows = iter(rows)
     if (first := next(rows, None)) is None:
+        return
+    if format == "csv":
+        whole = ([_whole_cell(row.get(name)) for name in first] for row in chain([first], rows))
+        sys.stdout.flush()  # bytes, or Windows would double the carriage returns
+        sys.stdout.buffer.writelines(csv_text([row]).encode() for row in chain([list(first)], whole))
         return
     header = [printable(name) for name in first]
     numeric = [isinstance(value, int | float) for value in first.values()]
@@ -39,6 +46,10 @@ def print_rows(rows: Iterable[Mapping[str, Any]], format: str = "table") -> None
     for line in chain([header], head, cells):
         columns = zip(line, widths, numeric, strict=True)
         print("  ".join(text.rjust(n) if right else text.ljust(n) for text, n, right in columns).rstrip())
+
+
+def _whole_cell(value: Any) -> Any:
+    return _cell(value) if isinstance(value, list | tuple | Mapping) else value
 
 
 def _cell(value: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
+from kg.errors import InputError
 from kg.formats.documents import Piece
 from kg.formats.files import StrPath, suffix
 from kg.spans import Span
@@ -15,6 +16,7 @@ _WRITERS = {
     "table": "terminal.TableWriter",
     "jsonl": "flat.JsonlWriter",
     "csv": "flat.CsvWriter",
+    "tsv": "flat.TsvWriter",
     "conllu": "conllu_writer.ConlluWriter",
     "key": "flat.KeyWriter",
     "html": "html.PageWriter",
@@ -26,11 +28,14 @@ _FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {
     ".conll": "conllu",
     ".htm": "html",
 }
+_UNWRITABLE = (".xlsx", ".xls", ".ods", ".xml", ".parquet", ".docx", ".pdf")
 
 
 def format_of(path: StrPath) -> str:
     if ".key.txt" in str(path).lower():
         return "key"
+    if suffix(path) in _UNWRITABLE:
+        raise InputError(f"tags cannot be written as {suffix(path)}; end the name in .csv, .jsonl or .html")
     return _FORMAT_OF_SUFFIX.get(suffix(path), "table")
 
 

@@ -13,12 +13,20 @@ from typing import Any
 
 from kg.errors import InputError
 from kg.graph import cypher
+from kg.sources.listing import pos_named
 from kg.text.terms import fold
 
 PICTURE = "picture"
 """The column of nodes and paths that Browser draws. Rows leave it out."""
 
 _PARAMETER = re.compile(r'^// \$(\w+): (\w+), (such as|by default) ("[^"]*"|\w+)\. ?(.*)$', re.MULTILINE)
+
+
+def checked_pos(name: str) -> str:
+    """The letter for `n`, `noun`, `ADJ` and the like."""
+    if (letter := pos_named(name)) == "x" and name.lower() != "x":
+        raise InputError(f"pos is one of n, v, a, r and x, or a name such as noun, not {name!r}")
+    return letter
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ class Parameter:
             if not re.fullmatch(r"[0-9]{1,9}", str(value)):
                 raise InputError(f"{self.name} must be a whole number below a billion, not {value!r}")
             return int(value)
+        if self.kind == "pos":
+            return checked_pos(str(value))
         return fold(str(value)) if self.kind == "word" else str(value)
 
 

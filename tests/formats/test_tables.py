@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kg.errors import InputError
+from kg.errors import InputError, LimitError
+from kg.formats import tables
 from kg.formats.rows import print_rows
 from kg.formats.tables import read_rows, read_table, write_table
 
@@ -72,6 +73,16 @@ def test_a_bad_row_costs_only_itself(tmp_path, name, content, lines):
     assert [str(error).split(": ")[0] for error in errors] == [f"{tmp_path / name}, line {n}" for n in lines]
 
 
+def test_open_quotes_cost_no_more_than_their_lines_and_the_limit(tmp_path, monkeypatch):
+    path, errors = tmp_path / "t.csv", []
+    path.write_text("word,definition\n" + 'a","\n' * 50_000 + "d,fine\n")
+    assert values(path, on_error=errors.append) == [{"word": "d", "definition": "fine"}]
+    assert len(errors) == 50_000
+    monkeypatch.setattr(tables, "MAX_LINE", 1000)
+    with pytest.raises(LimitError, match="line 2: a quoted cell runs past"):
+        values(path)
+
+
 def test_a_missing_column_is_named_with_those_present(tmp_path):
     (tmp_path / "t.csv").write_text("word;gloss\na;b\n")
     with pytest.raises(InputError, match=r"no column named 'definition' \(it has 'word', 'gloss'\)"):
@@ -120,3 +131,5 @@ def test_rows_print_as_a_plain_table_or_json_lines(capsys):
     assert capsys.readouterr().out == "name      score  tags\na [2J b  0.1235  x, y\nc           1.0\n"
     print_rows(rows, "jsonl")
     assert list(map(json.loads, capsys.readouterr().out.splitlines())) == rows
+    print_rows(rows, "csv")
+    assert capsys.readouterr().out == 'name,score,tags\r\n"a\x1b[2J\nb",0.123456,"x, y"\r\nc,1.0,\r\n'

@@ -13,7 +13,7 @@ from kg import Tagger
 from kg.errors import InputError
 from kg.formats.corpus import read_corpus
 from kg.formats.terminal import TableWriter
-from kg.formats.writer import Style
+from kg.formats.writer import Style, format_of
 
 CONLLU = (
     "# newdoc id = d\n# sent_id = 1\n# note = kept\n"
@@ -150,6 +150,14 @@ def test_csv_is_safe_in_a_spreadsheet(tag):
     (row,) = csv.DictReader(io.StringIO(gzip.decompress(Path("out.csv.gz").read_bytes()).decode()))
     assert (row["doc"], row["name"], row["key"]) == ("'=1+1", "dog.n.01", "dog%1:05:00::")
     assert row["explanation"].startswith("rival: ")
+
+
+def test_the_outputs_name_never_misleads(tag):
+    tag("dogs", "-o", "out.tsv")
+    (row,) = csv.DictReader(Path("out.tsv").read_text().splitlines(), delimiter="\t")
+    assert row["name"] == "dog.n.01"
+    with pytest.raises(InputError, match=r"cannot be written as \.xlsx"):
+        format_of("out.xlsx")
 
 
 def test_conllu_keeps_every_row_and_uses_the_given_lemmas(tag):

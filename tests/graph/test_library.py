@@ -17,6 +17,7 @@ def test_senses_come_from_every_dictionary_by_pagerank(client):
     assert sorted(column(rows, "source")) == ["pocket"] * 2 + ["wiki"] * 2 + ["wn30"] * 3
     assert "picture" not in rows[0]
     assert column(client.query("senses", word="bank", pos="v"), "name") == ["bank.v.01"]
+    assert column(client.query("senses", word="bank", pos="Verb"), "name") == ["bank.v.01"]
     assert sorted(column(client.query("overview", word="bank", limit=1), "source")) == [
         "pocket",
         "wiki",

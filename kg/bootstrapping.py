@@ -14,10 +14,9 @@ from kg.snapshot.arrays import Arrays
 from kg.snapshot.dictionary import Dictionary
 from kg.text.lexicon import is_english
 from kg.wsd.bootstrap import Meanings, tag_glosses
-from kg.wsd.compiling import compiled
-from kg.wsd.inventory import Inventory
-from kg.wsd.material import Material
-from kg.wsd.model import shipped_weights
+from kg.wsd.compiling import compiled, recompiled
+from kg.wsd.inventory import Groups, Inventory
+from kg.wsd.model import weights_for
 from kg.wsd.tuning import Tuning
 
 SETTLED = 0.02
@@ -26,23 +25,19 @@ SETTLED = 0.02
 
 def rounds(
     contents: Contents, id: str, encoder: Encoder | None = None, hub_topics: Arrays | None = None
-) -> Iterator[tuple[Meanings, float, Material]]:
-    """Endless rounds: each one's tags, the share of them that changed, and the material that they improve.
+) -> Iterator[tuple[Meanings, float, Groups]]:
+    """Endless rounds: each one's tags, the share of them that changed, and the groups that they improve.
 
     Words that a user has tagged keep that sense.
     """
     dictionary, analyzer = contents.dictionaries[id], contents.analyzer(id)
     material = contents.material(id)
-    plain = compiled(material, topics={"hub": hub_topics})
+    groups = plain = compiled(material, topics={"hub": hub_topics})
     method = "neural" if encoder else "combined"
-    weights = shipped_weights()[method][material.kind]
+    weights = weights_for(method, material.kind(leans=hub_topics is not None))
     own = dictionary.meanings.astype(np.int64)
     before = np.empty(0, np.int64)
     while True:
-        # Only the graph is built from MEANS edges.
-        groups = compiled(
-            material, {name: plain(name) for name in ("prior", "lesk", "topics", "collocations")}
-        )
         inventory = Inventory(dictionary.table, groups, method, weights, Tuning(), encoder)
         found = tag_glosses(dictionary, analyzer, inventory)
         places = found.gloss.astype(np.int64) << 32 | found.start
@@ -50,8 +45,9 @@ def rounds(
         tags = (found.gloss.astype(np.int64) << 36) ^ (found.start << 24) ^ found.sense
         changed, before = len(np.setxor1d(tags, before)) / max(len(np.union1d(tags, before)), 1), tags
         meanings = np.vstack([own, np.column_stack([found.gloss, found.start, found.sense])])
-        material = contents.material(id, replace(dictionary, meanings=meanings))
-        yield found, changed, material
+        # Only the graph is built from MEANS edges.
+        groups = recompiled(plain, ["ppr"], contents.material(id, replace(dictionary, meanings=meanings)))
+        yield found, changed, groups
 
 
 def _rows(dictionary: Dictionary, found: Meanings) -> Iterator[list[Any]]:

@@ -76,10 +76,14 @@ class Contents:
         )
 
     def material_hash(self, id: str) -> str:
-        """Changes whenever `material` would, or the topics that a dictionary takes from its hub."""
+        """Changes whenever `material` would, loans aside, or the topics that it takes from its hub."""
         if id not in self._hashes:
             self._hashes[id] = self._hash(id)
         return self._hashes[id]
+
+    def loans_hash(self, id: str) -> str:
+        loans = orjson.dumps(self.loans(id), default=list, option=orjson.OPT_SERIALIZE_NUMPY)
+        return xxh3_64(loans).hexdigest()
 
     def _hash(self, id: str) -> str:
         dictionary, hub = self.dictionaries[id], self.hub_of(id)
@@ -89,7 +93,6 @@ class Contents:
         )
         for document in self.documents_for(id):
             content.update(orjson.dumps(document))
-        content.update(orjson.dumps(self.loans(id), default=list, option=orjson.OPT_SERIALIZE_NUMPY))
         if id != hub:
             content.update(self.material_hash(hub).encode())
         return content.hexdigest()

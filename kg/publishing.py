@@ -11,11 +11,10 @@ from kg.contents import Contents
 from kg.errors import SnapshotError
 from kg.neural import folder as files
 from kg.progress import progress
-from kg.snapshot.arrays import Arrays
 from kg.snapshot.folder import Draft, Snapshot, checksums
 from kg.snapshot.store import SnapshotStore
-from kg.wsd.compiling import COMPILERS
-from kg.wsd.model import shipped_weights
+from kg.wsd.compiling import LENT, OWN, compile_group
+from kg.wsd.model import shipped_weights, weights_for
 
 PARALLEL_UP_TO = 200_000
 """Senses. Two compilers at once save time, and for a larger dictionary cost too much memory."""
@@ -35,13 +34,15 @@ def fill(
         dictionary, hub = contents.dictionaries[id], contents.hub_of(id)
         links = contents.links.arrays(id, hub)
         draft.describe(id, language=dictionary.source.language, hub=hub, senses=dictionary.table.sense_count)
-        draft.describe(id, material=contents.material_hash(id), bridges=len(links["bridge_sense"]))
+        draft.describe(id, **_hashes(contents, id), bridges=len(links["bridge_sense"]))
         draft.add(id, "links", links)
         draft.add(id, "table", dictionary.table.arrays)
-        if not _reuse(draft, previous, id):
-            _compile(draft, contents, id, None if id == hub else draft.group(hub, "topics"))
+        draft.add(id, "lexicon", dictionary.lexicon.arrays)
+        reused = _reuse(draft, previous, id)
+        if missing := [name for name in (*OWN, *LENT) if name not in reused]:
+            _compile(draft, contents, id, missing)
         kind = draft.parts[id]["kind"]
-        draft.describe(id, weights={method: kinds[kind] for method, kinds in shipped_weights().items()})
+        draft.describe(id, weights={method: weights_for(method, kind) for method in shipped_weights()})
     if model:
         files.read_manifest(model)
         draft.add_encoder(model / name for name in (files.MANIFEST, *files.WEIGHTS))
@@ -55,7 +56,7 @@ def stale_dictionaries(contents: Contents, snapshot: Snapshot) -> list[str]:
     def is_current(id: str) -> bool:
         part, hub = snapshot.parts[id], contents.hub_of(id)
         return (
-            part["material"] == contents.material_hash(id)
+            part.items() >= _hashes(contents, id).items()
             and part["groups"]["table"] == checksums(contents.dictionaries[id].table.arrays)
             and part["groups"]["links"] == checksums(contents.links.arrays(id, hub))
         )
@@ -66,28 +67,31 @@ def stale_dictionaries(contents: Contents, snapshot: Snapshot) -> list[str]:
     ]
 
 
-def _reuse(draft: Draft, previous: Snapshot | None, id: str) -> bool:
-    groups = ["lexicon", *COMPILERS]
-    if not previous or previous.parts.get(id, {}).get("material") != draft.parts[id]["material"]:
-        return False
-    if not all(previous.is_whole(id, name) for name in groups):
-        return False
-    for name in groups:
+def _hashes(contents: Contents, id: str) -> dict[str, str]:
+    return {"material": contents.material_hash(id), "loans": contents.loans_hash(id)}
+
+
+def _reuse(draft: Draft, previous: Snapshot | None, id: str) -> list[str]:
+    part, before = draft.parts[id], previous.parts.get(id, {}) if previous else {}
+    if not previous or before.get("material") != part["material"]:
+        return []
+    names = [*OWN, *(LENT if before["loans"] == part["loans"] else ())]
+    whole = [name for name in names if previous.is_whole(id, name)]
+    for name in whole:
         draft.reuse(previous, id, name)
-    draft.describe(id, kind=previous.parts[id]["kind"])
-    return True
+    draft.describe(id, kind=before["kind"])
+    return whole
 
 
-def _compile(draft: Draft, contents: Contents, id: str, hub_topics: Arrays | None) -> None:
-    material = contents.material(id)
-    draft.describe(id, kind=material.kind)
-    draft.add(id, "lexicon", contents.dictionaries[id].lexicon.arrays)
+def _compile(draft: Draft, contents: Contents, id: str, names: list[str]) -> None:
+    material, hub = contents.material(id), contents.hub_of(id)
+    draft.describe(id, kind=material.kind(leans=id != hub))
     threads = 2 if material.table.sense_count <= PARALLEL_UP_TO else 1
-    with progress(f"Compiling {id}", len(COMPILERS)) as advance, ThreadPoolExecutor(threads) as pool:
+    with progress(f"Compiling {id}", len(names)) as advance, ThreadPoolExecutor(threads) as pool:
 
         def add(name: str) -> None:
-            options = {"hub": hub_topics} if name == "topics" else {}
-            draft.add(id, name, COMPILERS[name](material, **options))
+            options = {"hub": draft.group(hub, name)} if name == "topics" and id != hub else {}
+            draft.add(id, name, compile_group(name, material, **options))
             advance(1)
 
-        list(pool.map(add, COMPILERS))
+        list(pool.map(add, names))

@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import orjson
 from rapidfuzz import fuzz, process
 
 from kg.align.candidates import Candidates, Reading
-from kg.snapshot.arrays import Array, group_pointers, owners, pointers, ranges, unpack
+from kg.snapshot.arrays import Array, group_pointers, owners, pointers, ranges
 from kg.snapshot.dictionary import Dictionary
 from kg.snapshot.table import SenseTable
 from kg.text.lexicon import ANY_POS, is_english
@@ -40,14 +39,8 @@ def skeleton(word: str, english: bool) -> str:
     return _ENGLISH_SPELLINGS.sub("", unicodedata.normalize("NFKD", word)) if english else word
 
 
-def _spelling(table: SenseTable, pair: int) -> str:
-    return orjson.loads(unpack(table.arrays, "pair", pair))[0]
-
-
 def _spellings(table: SenseTable, words: Array) -> Iterator[tuple[int, str]]:
-    return zip(
-        words.tolist(), (_spelling(table, pair) for pair in table.word_at[words].tolist()), strict=True
-    )
+    return zip(words.tolist(), (table.spelling(pair) for pair in table.word_at[words].tolist()), strict=True)
 
 
 def _with_terms(source: SenseTable, target: SenseTable, words: Array, terms: Array) -> tuple[Array, Array]:
@@ -105,7 +98,7 @@ class Listing(NamedTuple):
     def readings(self) -> list[Reading]:
         table, labels = self.dictionary.table, self.dictionary.labels
         return [
-            Reading.of(table, pair, _spelling(table, pair), labels.get(sense, ()))
+            Reading.of(table, pair, table.spelling(pair), labels.get(sense, ()))
             for pair, sense in zip(self.pair.tolist(), self.senses.tolist(), strict=True)
         ]
 

@@ -24,7 +24,7 @@ from kg.wsd.compiling import compiled
 from kg.wsd.engine import inventory_ids
 from kg.wsd.inventory import Inventory
 from kg.wsd.material import analyse
-from kg.wsd.model import shipped_weights, softmax
+from kg.wsd.model import softmax, weights_for
 from kg.wsd.tuning import Tuning
 
 LONGEST_RUN = 20
@@ -91,7 +91,7 @@ def cross_validate(
     rows = []
     for fold in track(range(folds), "Folds", folds):
         material = whole.without(np.arange(fold, len(parts), folds))
-        weights = shipped_weights().get(method, {}).get(material.kind)
+        weights = weights_for(method, material.kind())
         inventory = Inventory(table, compiled(material, **options), method, weights, tuning)
         blocks = list(blocks_of(parts[fold::folds]))
         marks = [

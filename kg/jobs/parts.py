@@ -14,7 +14,7 @@ from kg.errors import InputError
 from kg.formats.documents import PARTS_SUFFIX, Piece
 from kg.formats.files import open_binary, replacing
 from kg.jobs.work import BATCH, Recipe, Result, Workers
-from kg.snapshot.folder import Snapshot
+from kg.snapshot.folder import Snapshot, link_or_copy
 
 PART_SIZE = 4 * BATCH
 
@@ -46,7 +46,7 @@ class Parts:
             with replacing(self.folder / "job.json") as file:
                 file.write(json.dumps(self.job).encode())
             shutil.rmtree(kept, ignore_errors=True)
-            shutil.copytree(snapshot.path, kept, copy_function=_link)
+            shutil.copytree(snapshot.path, kept, copy_function=link_or_copy)
             for folder, _, _ in os.walk(kept):
                 Path(folder).chmod(0o700)  # the copy of a read-only folder must be removable
         copy = Snapshot(kept)
@@ -96,10 +96,3 @@ class Parts:
             f"{self.folder} holds a stopped job that had {difference}; "
             "repeat that job as it was, or delete the folder to start again"
         )
-
-
-def _link(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)

@@ -54,7 +54,7 @@ class _Folder:
     parts: dict[str, Any]
 
     def group(self, source: str, name: str) -> dict[str, Array]:
-        """Map one group's arrays, and check each against its checksum."""
+        """Map one group's arrays, and check each against its checksum. A group of no use here has none."""
         arrays = {}
         for array_name, path, checksum in self._files(source, name):
             try:
@@ -74,7 +74,7 @@ class _Folder:
         return True
 
     def _files(self, source: str, name: str) -> Iterator[tuple[str, Path, str]]:
-        for array_name, checksum in self.parts[source]["groups"][name].items():
+        for array_name, checksum in self.parts[source]["groups"].get(name, {}).items():
             yield array_name, self.path / _file_name(name, array_name, checksum), checksum
 
 
@@ -128,6 +128,14 @@ def write_durably(path: Path, *chunks: Any) -> None:
         os.fsync(file.fileno())
 
 
+def link_or_copy(path: str | Path, target: str | Path) -> None:
+    """A snapshot's files never change, so they are shared where the file system can do that."""
+    try:
+        os.link(path, target)
+    except OSError:
+        shutil.copyfile(path, target)
+
+
 class Draft(_Folder):
     """A snapshot being written. Nothing reads it until the store renames its folder."""
 
@@ -156,13 +164,10 @@ class Draft(_Folder):
             self.encoder[file.name] = _file_checksum(file)
 
     def reuse(self, old: Snapshot, source: str, name: str) -> None:
-        """Take a group over from an earlier snapshot, sharing its files where the file system can."""
+        """Take a group over from an earlier snapshot."""
         for _, path, _ in old._files(source, name):
             if not (self.path / path.name).exists():
-                try:
-                    os.link(path, self.path / path.name)
-                except OSError:
-                    shutil.copyfile(path, self.path / path.name)
+                link_or_copy(path, self.path / path.name)
         self.parts[source]["groups"][name] = old.parts[source]["groups"][name]
 
     def seal(self, **facts: Any) -> Snapshot:

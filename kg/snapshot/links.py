@@ -13,7 +13,6 @@ from kg.snapshot.table import name_hash
 
 LEAST_LENDER = 2000
 """Senses. A smaller dictionary would not move the hub's accuracy, yet would have it compiled again."""
-LEAST_LENDING_SCORE = 0.5
 _REVERSED = {"broader": "narrower", "narrower": "broader"}
 
 
@@ -95,11 +94,10 @@ class Links:
             edges = self._edges[hub, other]
             if other == hub or dictionary.table.sense_count < LEAST_LENDER:
                 continue
-            sure = edges.score >= LEAST_LENDING_SCORE
             at = group_pointers(dictionary.gloss_sense, dictionary.table.sense_count)
-            lengths = np.diff(at)[edges.there[sure]]
-            glosses = ranges(at[edges.there[sure]], lengths)
+            lengths = np.diff(at)[edges.there]
+            glosses = ranges(at[edges.there], lengths)
             texts += [dictionary.gloss_texts[gloss] for gloss in glosses]
-            senses, scores = edges.here[sure].repeat(lengths), edges.score[sure].repeat(lengths)
+            senses, scores = edges.here.repeat(lengths), edges.score.repeat(lengths)
             columns.append((senses, dictionary.gloss_is_example[glosses], scores))
         return Loans(texts, *map(np.concatenate, zip(*columns, strict=True)))

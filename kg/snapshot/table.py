@@ -55,6 +55,9 @@ class SenseTable:
         """Id, name, part of speech, definition, category, interlingual id, URL, synonyms and examples."""
         return orjson.loads(unpack(self.arrays, "sense", sense))
 
+    def spelling(self, pair: int) -> str:
+        return orjson.loads(unpack(self.arrays, "pair", pair))[0]
+
     def ids(self) -> list[str]:
         return [self.record(sense)[0] for sense in range(self.sense_count)]
 

@@ -1,6 +1,6 @@
 """From material to a working inventory, with no snapshot in between: for fitting and for folds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import cache
 from typing import Any
 
@@ -14,24 +14,33 @@ from kg.wsd.compilers.topics import compile_topics
 from kg.wsd.inventory import Groups
 from kg.wsd.material import Material
 
-COMPILERS: dict[str, Callable[..., Arrays]] = {
+OWN: dict[str, Callable[..., Arrays]] = {
     "collocations": compile_collocations,
     "topics": compile_topics,
-    "ppr": compile_ppr,
-    "lesk": compile_lesk,
     "definitions": compile_definitions,
     "prior": compile_prior,
 }
+"""Groups that no loan touches, so that adding a dictionary neither disturbs nor recompiles them."""
+
+LENT: dict[str, Callable[..., Arrays]] = {
+    "lent collocations": lambda material: compile_collocations(material) if material.has_loans else {},
+    # Corpus sentences would drown the loans of every common sense.
+    "lent topics": lambda material: compile_topics(material.without_corpus()) if material.has_loans else {},
+    "ppr": compile_ppr,
+    "lesk": compile_lesk,
+}
 
 
-def compiled(
-    material: Material, ready: Mapping[str, Arrays] | None = None, **options: Mapping[str, Any]
-) -> Groups:
+def compile_group(name: str, material: Material, **options: Any) -> Arrays:
+    return OWN[name](material.unlent(), **options) if name in OWN else LENT[name](material, **options)
+
+
+def compiled(material: Material, **options: Mapping[str, Any]) -> Groups:
     """Each group of arrays, compiled when first asked for. `options` go to the compiler of the same name."""
+    return cache(lambda name: frozen(compile_group(name, material, **options.get(name, {}))))
 
-    def group(name: str) -> Arrays:
-        if ready and name in ready:
-            return ready[name]
-        return frozen(COMPILERS[name](material, **options.get(name, {})))
 
-    return cache(group)
+def recompiled(groups: Groups, names: Container[str], material: Material, **options: Any) -> Groups:
+    """The same groups, but for those named."""
+    fresh = compiled(material, **options)
+    return lambda name: (fresh if name in names else groups)(name)

@@ -11,7 +11,7 @@ from kg.snapshot.arrays import Array, Arrays, owners
 from kg.snapshot.table import SenseTable
 from kg.wsd import model
 from kg.wsd.batch import Batch, Scorer
-from kg.wsd.methods import SCORERS
+from kg.wsd.methods import BORROWING, SCORERS
 from kg.wsd.tuning import Tuning
 
 if TYPE_CHECKING:
@@ -28,6 +28,18 @@ class Scores(NamedTuple):
     best: Array
     features: Array
     discourse: Array | None = None
+
+
+class _Blend:
+    """Two fits of one scorer. Their errors partly cancel, so together they count for a bit more than one."""
+
+    SHARE = np.float32(0.57)
+
+    def __init__(self, own: Scorer, lent: Scorer) -> None:
+        self._own, self._lent, self.features = own, lent, own.features
+
+    def score(self, batch: Batch) -> Array:
+        return self.SHARE * (self._own.score(batch) + self._lent.score(batch))
 
 
 def _scorer(
@@ -84,6 +96,10 @@ class Inventory:
     ) -> None:
         self.table, self.groups = table, cache(groups)
         self.scorers = {name: _scorer(name, self.groups, table, tuning, encoder) for name in SCORERS[method]}
+        for name in self.scorers.keys() & BORROWING:
+            if lent := self.groups(f"lent {name}"):
+                borrower = _scorer(name, {name: lent}.__getitem__, table, tuning, encoder)
+                self.scorers[name] = _Blend(self.scorers[name], borrower)
         self.features = [
             f"{name}: {feature}" for name, scorer in self.scorers.items() for feature in scorer.features
         ]

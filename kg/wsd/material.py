@@ -22,7 +22,9 @@ from kg.text.units import Tag, Units
 GLOSSES_AT_ONCE = 10_000
 NO_DOCUMENT = -1
 LARGE_CORPUS = 100_000
-"""Tagged words. A smaller corpus gives counts, but teaches no more than a dictionary's examples do."""
+"""Tagged words. A smaller corpus is only a sample: its counts do not outweigh the dictionary's order."""
+LARGE_DICTIONARY = 40_000
+"""Senses. With fewer, the graph and the topics are too thin to be trusted as far."""
 Columns = TypeVar("Columns", "Mentions", "Marks", "Glosses")
 
 
@@ -56,7 +58,7 @@ class Marks(NamedTuple):
     document: Array
 
 
-def select(columns: Columns, rows: Array) -> Columns:
+def select(columns: Columns, rows: Array | slice) -> Columns:
     return type(columns)(*(column[rows] for column in columns))
 
 
@@ -104,12 +106,37 @@ class Material:
         weights = self.counts + (1.0 if self.order is None else 1 / np.sqrt(1 + self.ranks))
         return weights / np.bincount(self.table.pair_word, weights)[self.table.pair_word]
 
+    def kind(self, leans: bool = False) -> str:
+        """Which set of weights suits what is known of this dictionary. It `leans` if another is its hub."""
+        if self.counts.sum() >= LARGE_CORPUS:
+            return "corpus" if self.corpus_counts.sum() >= LARGE_CORPUS else "counts"
+        kind = "sample" if self.counts.any() else "glosses" if self.order is None else "order"
+        return kind if leans or self.table.sense_count >= LARGE_DICTIONARY else f"small {kind}"
+
     @property
-    def kind(self) -> str:
-        """Which set of weights suits what is known of this dictionary."""
-        if self.corpus_counts.sum() >= LARGE_CORPUS:
-            return "corpus"
-        return "counts" if self.counts.any() else "glosses" if self.order is None else "order"
+    def has_loans(self) -> bool:
+        return bool(self.glosses.is_lent.any())
+
+    @property
+    def lent_marks(self) -> Array:
+        """The marks begin with one for each example, in the glosses' order."""
+        examples = self.glosses.is_lent[self.glosses.is_example]
+        return np.pad(examples, (0, len(self.marks.row) - len(examples)))
+
+    def unlent(self) -> "Material":
+        """Just as it would be had no other dictionary lent anything."""
+        if not self.has_loans:
+            return self
+        own = int(np.count_nonzero(~self.glosses.is_lent))
+        return replace(
+            self,
+            glosses=select(self.glosses, slice(own)),
+            mentions=select(self.mentions, slice(int(self.mentions.gloss.searchsorted(own)))),
+            marks=select(self.marks, ~self.lent_marks),
+        )
+
+    def without_corpus(self) -> "Material":
+        return replace(self, marks=select(self.marks, self.marks.document == NO_DOCUMENT))
 
     def related(self, *kinds: str) -> sparse.csr_array:
         """Senses by senses: the relations of these kinds, or of all, in the direction they are stored."""
@@ -131,16 +158,6 @@ class Material:
             recounted = np.argsort(np.lexsort((-self.table.pair_sense, -counts)))
             order = np.where(touched, recounted, order)
         return replace(kept, stated_counts=counts, order=order)
-
-    def reduced(self, kind: str) -> "Material":
-        """Only as much as a dictionary of that kind has, for fitting its weights."""
-        if kind == "corpus":
-            return self
-        less = replace(self, marks=select(self.marks, self.marks.document == NO_DOCUMENT))
-        if kind == "counts":
-            return less
-        order = self.order if kind == "order" else None
-        return replace(less, stated_counts=0 * self.stated_counts, relations=self.relations[:0], order=order)
 
 
 def analyse(

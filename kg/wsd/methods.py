@@ -12,5 +12,8 @@ SCORERS = {
 }
 METHODS = tuple(SCORERS)
 
-KINDS = ("corpus", "counts", "order", "glosses")
+BORROWING = ("topics", "collocations")
+"""These are fitted once without other dictionaries' loans and once with them, and the two are blended."""
+
+KINDS = ("corpus", "counts", "sample", "order", "glosses", "small sample", "small order", "small glosses")
 """The most that is known of an inventory's senses. Each kind has its own weights."""

@@ -30,6 +30,12 @@ def shipped_weights() -> dict[str, Any]:
     return json.loads(WEIGHTS_FILE.read_bytes())
 
 
+def weights_for(method: str, kind: str) -> dict[str, list[float]] | None:
+    """The encoder reads a small dictionary as well as a large one, so `neural` weighs both alike."""
+    kinds = shipped_weights().get(method, {})
+    return kinds.get(kind) or kinds.get(kind.removeprefix("small "))
+
+
 def weight_matrix(weights: Mapping[str, list[float]], features: Sequence[str]) -> Array:
     if missing := set(features) - weights.keys():
         raise SnapshotError(f"the snapshot has no weight for '{min(missing)}'; make it again with 'kg build'")

@@ -17,7 +17,7 @@ BEAM = 150
 
 
 class _Walks(NamedTuple):
-    """For each node `reached`, the best walk to it: its probability, and its nodes, padded in front with -1."""
+    """The best walk to each node `reached`: its probability, and its nodes, padded in front with -1."""
 
     reached: Array
     strength: Array

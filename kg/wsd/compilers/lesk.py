@@ -3,41 +3,64 @@
 import numpy as np
 from scipy import sparse
 
-from kg.snapshot.arrays import Array, group_pointers, owners
-from kg.wsd.material import Material
+from kg.snapshot.arrays import Array, find, group_pointers, owners
+from kg.wsd.compilers.definitions import is_common
+from kg.wsd.material import NO_DOCUMENT, Material, select
 from kg.wsd.scorers.lesk import LeskVariant
 
 PAPER = LeskVariant()
 
 
 def _term_counts(material: Material, variant: LeskVariant) -> tuple[sparse.csr_array, Array]:
-    """Senses by terms. A block is a sense's examples and corpus sentences, and the definitions lent to it.
+    """Senses by terms. A block is a sense's examples and corpus sentences, and the glosses lent to it.
 
-    A dictionary with no example or sentence at all has only its definitions to offer.
+    A dictionary with no example or sentence of its own has only its definitions to offer.
     """
     usage, marks, glosses, mentions = material.usage, material.marks, material.glosses, material.mentions
     terms, counts = variant.terms(usage)
-    defines = ~glosses.is_example & (glosses.is_lent | (len(marks.sense) == 0))
-    chosen = defines[mentions.gloss] & mentions.is_content
-    vocabulary, columns = np.unique(np.append(terms[counts], mentions.lemma[chosen]), return_inverse=True)
+    is_lent = material.lent_marks
+    defines = ~glosses.is_example & (glosses.is_lent | is_lent.all())
+    mentions = select(mentions, defines[mentions.gloss] & mentions.is_content)
+    vocabulary, columns = np.unique(np.append(terms[counts], mentions.lemma), return_inverse=True)
     used, defined = np.split(columns, [counts.sum()])
     senses, sentences = material.table.sense_count, len(usage.bounds) - 1
-    by_sentence = sparse.csr_array(
-        (np.ones(len(used), np.float32), (usage.sentence[counts], used)), shape=(sentences, len(vocabulary))
-    )
-    weights = np.where(marks.document < 0, marks.weight, 1).astype(np.float32)
-    shows = sparse.csr_array((weights, (marks.sense, marks.sentence)), shape=(senses, sentences)).minimum(1)
-    gloss = mentions.gloss[chosen]
-    definitions = sparse.csr_array(
-        (glosses.weight[gloss].astype(np.float32), (glosses.sense[gloss], defined)),
-        shape=(senses, len(vocabulary)),
-    )
-    return shows @ by_sentence + definitions, vocabulary
+    by_sentence = _matrix(np.ones(len(used)), usage.sentence[counts], used, (sentences, len(vocabulary)))
+    weights = np.where(marks.document == NO_DOCUMENT, marks.weight, 1)
+
+    def blocks(lent: bool) -> sparse.csr_array:
+        shows = _matrix(weights * (is_lent == lent), marks.sense, marks.sentence, (senses, sentences))
+        weight = (glosses.weight * (glosses.is_lent == lent))[mentions.gloss]
+        definitions = _matrix(weight, glosses.sense[mentions.gloss], defined, (senses, len(vocabulary)))
+        return shows.minimum(1) @ by_sentence + definitions
+
+    own = blocks(lent=False)
+    if material.has_loans:
+        own += _telling(material, own, blocks(lent=True), vocabulary)
+    return own, vocabulary
+
+
+def _telling(
+    material: Material, own: sparse.csr_array, lent: sparse.csr_array, vocabulary: Array
+) -> sparse.csr_array:
+    """Loans, less common words and the sense's own headwords.
+
+    Lesk has no prior, so one such word in a rare sense's short block would beat the first sense.
+    """
+    table = material.table
+    lent.data[is_common(np.bincount((own + lent).indices), material)[lent.indices]] = 0
+    terms = find(vocabulary, table.word_term[table.pair_word])
+    return lent - lent.multiply(_matrix(terms >= 0, table.pair_sense, terms.clip(0), lent.shape).sign())
+
+
+def _matrix(values: Array, rows: Array, columns: Array, shape: tuple[int, ...]) -> sparse.csr_array:
+    matrix = sparse.csr_array((values.astype(np.float32), (rows, columns)), shape=shape)
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def compile_lesk(material: Material, variant: LeskVariant = PAPER) -> dict[str, Array]:
     table = material.table
-    if not len(material.marks.sense):
+    if material.lent_marks.all():
         variant = variant._replace(lemmas=True)  # a definition seldom has a word in the text's own form
     counts, vocabulary = _term_counts(material, variant)
     sizes = np.diff(table.word_at)

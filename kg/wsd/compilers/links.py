@@ -78,7 +78,7 @@ def symmetric(links: sparse.csr_array) -> sparse.csr_array:
 def compile_links(material: Material, policy: LendingPolicy = "normalise") -> dict[str, Array]:
     """`restarts` has a row for each word, by its senses' frequency, and then a row for each single sense."""
     links = _gloss_links(material, lent=False)
-    if material.glosses.is_lent.any():
+    if material.has_loans:
         links = _with_loans(links, _gloss_links(material, lent=True), policy)
     graph = symmetric(links.maximum(material.related()))
     single = sparse.eye_array(material.table.sense_count, dtype=np.float32, format="csr")

@@ -1,10 +1,33 @@
 """What speaks for a sense before any context is read."""
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from kg.snapshot.arrays import Array
 from kg.text.units import Tag
-from kg.wsd.material import Material
+from kg.wsd.material import LARGE_CORPUS, Material
+
+WORDNET_SLOPE = 1.65
+"""On held-out SemCor, the use of WordNet's senses falls with this power of their rank."""
+USUAL_TRUST = 0.5
+"""How steep that fall is elsewhere, as a share: Wiktionary's slope is 0.94, and GCIDE's 0.63."""
+_DOUBT = 20.0
+
+
+def order_trust(material: Material) -> float:
+    """How much the order tells, as a share of what WordNet's does, where there is a sample to measure it."""
+    counts, words = material.counts, material.table.pair_word
+    if counts.sum() >= LARGE_CORPUS or not counts.any():
+        return 1.0
+    if material.order is None:
+        return 0.0
+    steps = -WORDNET_SLOPE * np.log1p(material.ranks)
+
+    def misfit(trust: float) -> float:
+        totals = np.bincount(words, np.exp(trust * steps))[words]
+        return _DOUBT * (trust - USUAL_TRUST) ** 2 - float(counts @ (trust * steps - np.log(totals)))
+
+    return round(float(minimize_scalar(misfit, bounds=(0, 1), method="bounded").x), 2)
 
 
 def _places(material: Material) -> Array:
@@ -20,9 +43,8 @@ def compile_prior(material: Material) -> dict[str, Array]:
     table, counts = material.table, material.counts
     senses, words = table.pair_sense, table.pair_word
     word_counts = np.bincount(words, counts)[words]
-    places = _places(material)
+    places, trust = _places(material), order_trust(material)
     ranks = places * ((word_counts > 0) | (material.order is not None))
-    own_examples = material.glosses.is_example & ~material.glosses.is_lent
 
     def tally(of_senses: Array, weights: Array | None = None) -> Array:
         return np.bincount(of_senses, weights, minlength=table.sense_count)[senses]
@@ -30,13 +52,13 @@ def compile_prior(material: Material) -> dict[str, Array]:
     columns = [
         np.log(counts + 0.5),
         counts > 0,
-        -np.log1p(ranks),
-        ranks == 0,
+        -trust * np.log1p(ranks),
+        trust * (ranks == 0),
         np.log1p(tally(senses, counts) - counts),
         np.log(tally(senses)),
         table.arrays["pair_is_head"],
         np.log1p(tally(material.relations[:, :2].ravel())),
-        np.log1p(tally(material.glosses.sense[own_examples])),
+        np.log1p(tally(material.glosses.sense[material.glosses.is_example])),
     ]
     return {
         "features": np.column_stack([column.astype(np.float16) for column in columns]),

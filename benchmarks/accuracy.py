@@ -27,9 +27,9 @@ from kg.pipeline import open_store
 from kg.snapshot.arrays import find
 from kg.snapshot.links import Links
 from kg.text.terms import fold
-from kg.wsd.compiling import compiled
+from kg.wsd.compiling import LENT, compiled, recompiled
 from kg.wsd.inventory import Inventory
-from kg.wsd.model import shipped_weights
+from kg.wsd.model import weights_for
 from kg.wsd.tuning import Tuning
 
 WORDNET = "wn30"
@@ -48,7 +48,7 @@ class Table:
         self.rows = []
 
     def add(self, stage, method, groups, kind="corpus", **tuning):
-        weights = shipped_weights().get(method, {}).get(kind)
+        weights = weights_for(method, kind)
         inventory = Inventory(self.table, groups, method, weights, Tuning(**tuning), self.encoder)
         chances, best, *_ = inventory.score(self.batch)
         best, answered = best[self.targets], self.targets >= 0
@@ -84,13 +84,10 @@ def judge(found, dictionary, gold):
     return {"precision": 100 * np.mean(right), "coverage": 100 * len(right) / len(gold)}
 
 
-def bootstrap(table, data, contents, plain):
+def bootstrap(table, data, contents):
     dictionary, rows = contents.dictionaries[WORDNET], []
     gold = list(manual_tags(data, dictionary))
-    for number, (found, changed, material) in enumerate(islice(rounds(contents, WORDNET), 3), 1):
-        groups = compiled(
-            material, {name: plain(name) for name in ("prior", "lesk", "topics", "collocations")}
-        )
+    for number, (found, changed, groups) in enumerate(islice(rounds(contents, WORDNET), 3), 1):
         for method in "ppr", "combined":
             table.add(f"{method}, bootstrapped, round {number}", method, groups)
         rows.append(
@@ -104,15 +101,17 @@ def bootstrap(table, data, contents, plain):
     print_rows(rows)
 
 
-def borrowing(table, contents, others):
+def borrowing(table, contents, others, plain):
     for lenders in [*([id] for id in others if len(others) > 1), others]:
         some = replace(contents, dictionaries={id: contents.dictionaries[id] for id in [WORDNET, *lenders]})
         material, name = some.material(WORDNET), " + ".join(lenders)
-        groups = compiled(material)
+        groups = recompiled(plain, LENT, material)
         for method in "ppr", "lesk", "combined", "neural":
             table.add(f"{method} + {name}", method, groups)
     for policy in "leave", "normalise", "remove":
-        table.add(f"ppr + {name}, {policy}", "ppr", compiled(material, ppr={"policy": policy}))
+        table.add(
+            f"ppr + {name}, {policy}", "ppr", recompiled(plain, ["ppr"], material, ppr={"policy": policy})
+        )
     for tuning in [*({"damping": d} for d in (0.7, 0.95)), *({"tolerance": t} for t in (1e-3, 1e-5))]:
         table.add(f"ppr + {name}, {tuning}", "ppr", groups, **tuning)
 
@@ -135,12 +134,12 @@ def main(data, parts):
         if "stages" in parts:
             for method in "ppr", "lesk", "combined", "neural":
                 table.add(method, method, plain)
-            table.add("combined, without SemCor", "combined", compiled(material.reduced("counts")), "counts")
+            table.add("combined, without SemCor", "combined", compiled(material.without_corpus()), "counts")
         if "bootstrap" in parts:
-            bootstrap(table, data, alone, plain)
+            bootstrap(table, data, alone)
         others = [id for id in contents.dictionaries if id != WORDNET and contents.hub_of(id) == WORDNET]
         if others and "borrowing" in parts:
-            borrowing(table, contents, others)
+            borrowing(table, contents, others, plain)
     print_rows(table.rows)
 
 

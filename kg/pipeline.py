@@ -7,16 +7,16 @@ from pathlib import Path
 from kg.contents import Contents
 from kg.graph.connection import Graph, connect, writer_lock
 from kg.graph.export import read_sources
+from kg.graph.freshness import Watch
 from kg.graph.loading import load_defaults
-from kg.neural.folder import SHIPPED
+from kg.neural.folder import SHIPPED, read_manifest
 from kg.progress import progress
 from kg.publishing import fill, last_published
 from kg.ranking import write_pagerank
 from kg.settings import Settings
-from kg.snapshot.folder import Snapshot
+from kg.snapshot.folder import Snapshot, digest
 from kg.snapshot.store import SnapshotStore
 from kg.spans import Block
-from kg.status import remember_transaction
 from kg.text.lexicon import is_english
 from kg.wsd.engine import Engine, inventory_ids
 from kg.wsd.tuning import Tuning
@@ -57,26 +57,40 @@ def build(
 
     `prepare` may write to the graph after alignment; the export then sees what it wrote.
     """
-    store = SnapshotStore(settings)
+    store, watch = SnapshotStore(settings), Watch(graph, settings)
+    previous, recipe = last_published(store), _recipe(settings)
     without = left_out(graph, store) if without is None else without
+    is_repeat = previous and not prepare and previous.manifest["without"] == sorted(without)
+    if previous and is_repeat and watch.is_current(previous.fingerprint, recipe) and previous.is_sound():
+        return _with_kernels(previous)
     contents = Contents.read(graph, without)
     if len(contents.dictionaries) > len(contents.hubs):
         from kg.align import realign
 
-        realign(graph, settings, contents.dictionaries, contents.hubs)
+        with watch.own_writes():
+            realign(graph, settings, contents.dictionaries, contents.hubs)
     if prepare:
-        prepare(contents)
+        with watch.own_writes():
+            prepare(contents)
         contents = Contents.read(graph, without)
     with store.draft() as draft:
-        model = _encoder_folder(graph, settings, contents)
-        sealed = fill(draft, contents, last_published(store), without, model)
-        del contents
+        sealed = fill(draft, contents, previous, without, _encoder_folder(graph, settings, contents))
+        del contents, previous
         # Publishing comes last, because a snapshot is what tells the next command that the first run ended.
-        write_pagerank(graph, sealed)
-        _compile_kernels(sealed)
+        with watch.own_writes():
+            write_pagerank(graph, sealed)
+        _with_kernels(sealed)
         snapshot = store.publish(draft)
-    remember_transaction(graph, settings, snapshot)
+    watch.remember(snapshot.fingerprint, recipe)
     return snapshot
+
+
+def _recipe(settings: Settings) -> str:
+    """All that a build depends on besides the graph: the package's own files, and a user's encoder."""
+    package = Path(__file__).parent
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.json")])
+    encoder = settings.model and read_manifest(settings.model)["fingerprint"]
+    return digest([encoder, [(file.name, file.stat().st_mtime_ns) for file in files]])
 
 
 def _encoder_folder(graph: Graph, settings: Settings, contents: Contents) -> Path | None:
@@ -88,9 +102,10 @@ def _encoder_folder(graph: Graph, settings: Settings, contents: Contents) -> Pat
     return settings.model or (None if shuns_semcor else SHIPPED)
 
 
-def _compile_kernels(snapshot: Snapshot) -> None:
+def _with_kernels(snapshot: Snapshot) -> Snapshot:
     """Tag once, so that the machine code is on disk before the home may turn read-only."""
     if snapshot.parts:
         with progress("Compiling the tagger"):
             engine = Engine(snapshot, None, inventory_ids(snapshot, None), Tuning())
             engine.score([Block(0, 0, "Dogs bark at cats.")])
+    return snapshot

@@ -49,8 +49,7 @@ class ContextRanks:
 
     def write(self, graph: "Graph") -> None:
         """Replace `Sense.ppr` in one transaction, so that two contexts are never mixed."""
-        rows = _score_rows(self.table, self.ranks.scores)
-        graph.transaction(lambda tx: (tx.run("scores/clear_context"), tx.run("scores/context", rows=rows)))
+        graph.write("scores/context", scores=dict(_score_rows(self.table, self.ranks.scores)))
 
     def _ranked(self, pairs: Array) -> list[Candidate]:
         scores = self.ranks.scores[self.table.pair_sense[pairs]]

@@ -1,34 +1,20 @@
 """What the store holds, and whether the snapshot still matches it."""
 
-import contextlib
-import json
 from typing import Any
 
 from kg.contents import Contents
-from kg.graph import cypher
 from kg.graph.connection import Graph
 from kg.graph.export import read_sources
+from kg.graph.freshness import Watch
 from kg.publishing import stale_dictionaries
 from kg.ranking import is_ranked
 from kg.settings import Settings
 from kg.snapshot.folder import Snapshot
 
 
-def _state(graph: Graph, snapshot: Snapshot) -> str:
-    with graph.session(write=False) as session:
-        session.execute_read(lambda transaction: transaction.run(cypher.text("export/nothing")).consume())
-        return json.dumps([snapshot.fingerprint, sorted(session.last_bookmarks().raw_values)])
-
-
-def remember_transaction(graph: Graph, settings: Settings, snapshot: Snapshot) -> None:
-    """While Neo4j commits nothing more, the snapshot is known to be current without reading the graph."""
-    (settings.home / "built-at.json").write_text(_state(graph, snapshot), "utf-8")
-
-
 def _stale(graph: Graph, settings: Settings, snapshot: Snapshot) -> set[str]:
-    with contextlib.suppress(OSError):
-        if (settings.home / "built-at.json").read_text("utf-8") == _state(graph, snapshot):
-            return set()
+    if Watch(graph, settings).is_current(snapshot.fingerprint):
+        return set()
     loaded = {source.id for source in read_sources(graph)}
     contents = Contents.read(graph, loaded.intersection(snapshot.manifest["without"]))
     unranked = (id for id in snapshot.parts if not is_ranked(graph, snapshot, id))

@@ -1,4 +1,5 @@
-// Personalized PageRank for one context.
-UNWIND $rows AS row
-MATCH (sense:KgSense {id: row[0]})
-SET sense.ppr = row[1]
+// Personalized PageRank for one context. A sense that has no score loses that of the last context.
+MATCH (sense:KgSense)
+WITH sense, $scores[sense.id] AS score
+WHERE score IS NOT NULL OR sense.ppr IS NOT NULL
+SET sense.ppr = score

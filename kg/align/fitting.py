@@ -21,8 +21,9 @@ from kg.align.reference import Reference
 from kg.align.relations import ENGLISH_METHODS, METHODS, NO_RELATION, RELATIONS, converse
 from kg.align.scorer import Scorer, model_name
 from kg.errors import InputError
+from kg.settings import Settings
 from kg.snapshot.arrays import Array
-from kg.tagger import open_snapshot
+from kg.snapshot.store import SnapshotStore
 from kg.text.terms import term
 
 LABELS = *RELATIONS, NO_RELATION
@@ -222,7 +223,8 @@ def link_figures(answers: Array, labels: Array) -> dict[str, float]:
 @click.option("--output", type=click.Path(path_type=Path), default=model.WEIGHTS_FILE)
 def main(paths: tuple[Path, ...], output: Path) -> None:
     """Fit every method's weights to pair files of five columns. One must quote WordNet's definitions."""
-    files, reference = [Labelled.read(path) for path in sorted(paths)], Reference.published(open_snapshot())
+    files = [Labelled.read(path) for path in sorted(paths)]
+    reference = Reference.published(SnapshotStore(Settings.from_env()).open())
     if reference is None:
         raise click.ClickException("the snapshot has no WordNet; load it with 'kg add wordnet'")
     models = {

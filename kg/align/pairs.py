@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +16,14 @@ from kg.errors import InputError
 from kg.formats.files import StrPath
 from kg.formats.tables import column_key, read_rows
 from kg.progress import progress
-from kg.settings import Settings
 from kg.snapshot.arrays import Array
-from kg.tagger import open_snapshot
+from kg.snapshot.folder import Snapshot
+from kg.sources.listing import pos_named
 from kg.text.lexicon import is_english
 from kg.text.terms import fold
 
 PAIRS_AT_ONCE = 10_000
 FEW_WORDS = 20
-_POS_OF_NAME = {"noun": "n", "verb": "v", "adjective": "a", "adj": "a", "adverb": "r", "adv": "r", "s": "a"}
 _POS_HEADINGS = "pos", "partofspeech"
 _ENGLISH_WORDS = frozenset(
     {"the", "of", "or", "and", "that", "with", "which", "to", "a", "an", "in", "is", "for"}
@@ -84,14 +83,15 @@ def scorer_for(rows: Sequence[Row], method: str, reference: Reference | None) ->
 
 
 def choose_scorer(
-    rows: Sequence[Row], settings: Settings, method: str | None = None, language: str | None = None
+    rows: Sequence[Row],
+    snapshot: Callable[[], Snapshot],
+    method: str | None = None,
+    language: str | None = None,
 ) -> Scorer:
-    """English pairs are scored with the snapshot's WordNet, which a first run loads if need be."""
+    """English pairs are scored with the snapshot's WordNet; no others need it opened."""
     english = is_english(language) if language else method in ENGLISH_METHODS or seems_english(rows)
     method, is_default = method or best_method(), method is None
-    reference = (
-        Reference.published(open_snapshot(settings)) if english and method in ENGLISH_METHODS else None
-    )
+    reference = Reference.published(snapshot()) if english and method in ENGLISH_METHODS else None
     if method in ENGLISH_METHODS and reference is None:
         if not is_default:
             raise InputError(f"--method {method} needs English pairs and WordNet in the snapshot; use text")
@@ -134,7 +134,7 @@ def _by_word(rows: Sequence[Row]) -> list[dict[int, tuple[Reading, Reading]]]:
     words: dict[tuple[str, str], dict[int, tuple[Reading, Reading]]] = defaultdict(dict)
     for number, row in enumerate(rows):
         word, pos = fold(row.word), fold(row.pos)
-        letter = _POS_OF_NAME.get(pos, pos if pos in tuple("nvar") else "x")
+        letter = pos_named(pos)
         first, second = (
             Reading(word, letter, " ".join(text.split())[:LONGEST_DEFINITION]) for text in row[2:]
         )

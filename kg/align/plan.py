@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.align.relations import ENGLISH_METHODS
 from kg.align.stamps import StampFile
 from kg.errors import InputError
+from kg.graph import freshness
 from kg.graph.export import read_hubs, read_sources
 from kg.settings import Settings
 from kg.text.lexicon import is_english
@@ -97,6 +98,7 @@ def request(graph: "Graph", settings: Settings, pairing: Pairing, method: str | 
     _put(graph, pairing._replace(requested=True, method=method or pairing.method))
     if afresh:
         StampFile(settings, pairing.source, pairing.target).forget()
+        freshness.forget(settings)
 
 
 def withdraw(graph: "Graph", pairing: Pairing) -> None:

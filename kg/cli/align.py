@@ -70,11 +70,10 @@ def command(
 def _label(path: str, method: str | None, language: str | None, scores: bool, format: str) -> None:
     from kg.align.pairs import align_pairs, choose_scorer, read_pairs
     from kg.formats.rows import print_rows, printable
+    from kg.tagger import open_snapshot
 
     rows = read_pairs(path)
-    answers = zip(
-        rows, align_pairs(rows, choose_scorer(rows, Settings.from_env(), method, language)), strict=True
-    )
+    answers = zip(rows, align_pairs(rows, choose_scorer(rows, open_snapshot, method, language)), strict=True)
     if format != "table":
         print_rows(
             ({**row._asdict(), "relation": name, "score": score} for row, (name, score) in answers), format

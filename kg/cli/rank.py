@@ -53,12 +53,12 @@ def command(
             context.write(graph)
     fields = (
         ("lemma", "pos", "name", "id", "key", "definition")
-        if format == "jsonl"
+        if format != "table"
         else ("name", "id", "definition")
     )
     rows = (
         {
-            "ppr": score if format == "jsonl" else f"{score:.3e}",
+            "ppr": score if format != "table" else f"{score:.3e}",
             **{name: getattr(sense, name) for name in fields},
         }
         for sense, score in ranked

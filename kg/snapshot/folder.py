@@ -105,6 +105,13 @@ class Snapshot(_Folder):
                 raise DamagedSnapshot(self.path, f"is damaged in '{ENCODER}/{name}'")
         return self.path / ENCODER
 
+    def is_sound(self) -> bool:
+        try:
+            self.verify()
+        except DamagedSnapshot:
+            return False
+        return True
+
     def verify(self) -> None:
         self.encoder_folder()
         for source, part in self.parts.items():

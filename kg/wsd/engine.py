@@ -44,6 +44,17 @@ def open_analyzer(snapshot: Snapshot, ids: Sequence[str]) -> Analyzer:
     return Analyzer([lexicons[id] for id in ids], None if hub in ids else lexicons[hub])
 
 
+def _id_of(snapshot: Snapshot, name: str) -> str:
+    """A dictionary also answers to its name or kind, in any letter case, if no other does."""
+    alike = [
+        source["id"]
+        for source in snapshot.manifest["sources"]
+        if source["id"] in snapshot.parts
+        and name.casefold() in (source[field].casefold() for field in ("id", "name", "kind"))
+    ]
+    return alike[0] if len(alike) == 1 and name not in snapshot.parts else name
+
+
 def inventory_ids(snapshot: Snapshot, inventory: str | Sequence[str] | None) -> tuple[str, ...]:
     """By default the English hub, or that of the only other language."""
     parts = snapshot.parts
@@ -53,7 +64,7 @@ def inventory_ids(snapshot: Snapshot, inventory: str | Sequence[str] | None) -> 
         hubs = sorted(parts, key=lambda id: not is_english(parts[id]["language"]))
         return (parts[hubs[0]]["hub"],)
     names = inventory.split(",") if isinstance(inventory, str) else inventory
-    ids = tuple(dict.fromkeys(name.strip() for name in names))
+    ids = tuple(dict.fromkeys(_id_of(snapshot, name.strip()) for name in names))
     for id in ids:
         if id not in parts:
             raise InputError(

@@ -140,7 +140,7 @@ def test_english_glosses_meet_with_no_word_in_common(reference, method):
 
 def test_a_lone_pair_must_beat_wordnets_other_senses(full_home):
     rows = [ENGLISH[1]]
-    scorer = choose_scorer(rows, full_home)
+    scorer = choose_scorer(rows, lambda: open_snapshot(full_home))
     assert scorer.method == "neural"
     assert align_pairs(rows, scorer)[0][0] == "none"
 

@@ -5,7 +5,8 @@ import pytest
 from pocket import command
 from scipy import sparse
 
-from kg import Tagger
+from kg import Tagger, pipeline, publishing
+from kg.contents import Contents
 from kg.errors import InputError, StoreError
 from kg.graph.removal import remove
 
@@ -48,6 +49,30 @@ def test_building_again_gives_the_same_snapshot(built, settings):
     assert built.fingerprint in command("build")
 
 
+def test_a_build_skips_the_graph_only_when_nothing_can_have_changed(built, graph, settings, monkeypatch):
+    reads, read = [], Contents.read
+    monkeypatch.setattr(Contents, "read", lambda *arguments: reads.append(1) or read(*arguments))
+    for _ in range(3):
+        assert pipeline.build(graph, settings).fingerprint == built.fingerprint
+    assert len(reads) == 1, "the first build wrote, so only the second could vouch for the graph"
+    damaged = next(built.path.glob("lesk.weight.*"))
+    damaged.write_bytes(damaged.read_bytes()[:-4] + b"oops")
+    pipeline.build(graph, settings).verify()
+    assert pipeline.build(graph, settings, ["notes"]).fingerprint != built.fingerprint
+
+
+def test_an_edit_made_during_a_build_is_not_missed(built, graph, settings, monkeypatch):
+    def fill_while_someone_edits(*arguments):
+        graph.execute("MATCH (g:Gloss {text: 'solid ground'}) SET g.text = 'dry ground'", write=True)
+        return publishing.fill(*arguments)
+
+    monkeypatch.setattr(pipeline, "fill", fill_while_someone_edits)
+    command("build")
+    assert states()["pocket"] == "stale"
+    command("build")
+    assert rows("senses", "land")[0]["definition"] == "dry ground"
+
+
 def test_a_removal_cut_short_before_publishing_is_finished_by_the_next(built, graph):
     remove(graph, "notes")
     command("remove", "notes")
@@ -58,7 +83,7 @@ def test_a_removal_cut_short_before_publishing_is_finished_by_the_next(built, gr
 
 def test_without_leaves_a_source_out(built):
     command("build", "--without", "notes")
-    assert Tagger.load().snapshot.parts["pocket"]["kind"] == "order"
+    assert Tagger.load().snapshot.parts["pocket"]["kind"] == "small order"
     assert states()["notes"] == "left out"
     with pytest.raises(InputError, match="nonesuch"):
         command("build", "--without", "nonesuch")

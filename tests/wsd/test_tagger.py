@@ -136,5 +136,7 @@ def test_a_glossary_sits_on_top_and_reuses_what_was_compiled(built, graph, setti
     assert spans[-1].explain().shares["alignments"] > 0
     assert [span.id for span in Tagger(snapshot, inventory="firm").tag(RIVER)] == ["firm:shore"]
     assert [other.id for other in Tagger(snapshot).tag(RIVER)[-1].aligned] == ["firm:shore"]
-    with pytest.raises(InputError, match="firm, pocket"):
-        Tagger(snapshot, inventory="nonesuch")
+    assert Tagger(snapshot, inventory="glossary, POCKET").inventory == ("firm", "pocket")
+    for unclear in "nonesuch", "table":
+        with pytest.raises(InputError, match="firm, pocket"):
+            Tagger(snapshot, inventory=unclear)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 PAIRS_AT_ONCE = 12_000
 ENCODED_UP_TO = 20_000
 """Senses under shared words, on both sides together. Beyond that the encoder would take minutes."""
+CROWDED_PAIRS, CROWDED_SENSES = 200, 200
+"""It still reads a word of that many pairs, on which wording splits the vote, up to that many senses."""
 
 _Ends = tuple[str, str]
 
@@ -62,7 +64,9 @@ class _Alignment:
     ) -> None:
         self.graph, self.source, self.target, self.hub, self.asked = graph, source, target, hub, method
         self.names = {"source": source.source.id, "target": target.source.id}
-        self.release = stamps.stamp(__version__, WEIGHTS_FILE.read_text("utf-8"), hub.source.id)
+        self.release = stamps.stamp(
+            __version__, WEIGHTS_FILE.read_text("utf-8"), CROWDED_PAIRS, hub.source.id
+        )
 
     def update(self, file: stamps.StampFile, reference: Callable[[], Reference]) -> int:
         finished = file.read()
@@ -70,7 +74,7 @@ class _Alignment:
             return 0
         words = SharedWords.of(self.source, self.target)
         method = self._method(words)
-        inputs = stamps.of_inputs(words, stamps.stamp(self.release, method))
+        inputs = stamps.of_inputs(words, stamps.stamp(self.release, method, self._encodes_crowds(method)))
         links, decided = self._stored()
         stale = ~np.isin(inputs + self._link_stamps(links, decided), finished)
         settled = np.append(~stale & (inputs != 0), False)
@@ -79,11 +83,11 @@ class _Alignment:
             ends: link for (ends, link), keep in zip(links.items(), settled[starts], strict=True) if keep
         }
         changed = np.unique(owners(words.source.at)[stale[words.source.senses]])
-        if len(changed):
+        for some, name in self._by_method(words.only(changed), method):
             scorer = Scorer(
-                method, rarity_in(self.target.table), reference() if method in ENGLISH_METHODS else None
+                name, rarity_in(self.target.table), reference() if name in ENGLISH_METHODS else None
             )
-            for ends, link in self._links(words.only(changed), stale, scorer):
+            for ends, link in self._links(some, stale, scorer):
                 # Two senses may share several words. The best evidence under any one of them stands.
                 if ends not in decided:
                     wanted[ends] = max(link, wanted.get(ends, link))
@@ -105,6 +109,17 @@ class _Alignment:
         if self.asked:
             print(f"The method {method} needs WordNet, so only the wording is compared.", file=sys.stderr)
         return "text"
+
+    def _encodes_crowds(self, method: str) -> bool:
+        return method == "graph" and not self.asked and best_method() == "neural"
+
+    def _by_method(self, words: SharedWords, method: str) -> Iterator[tuple[SharedWords, str]]:
+        sources, targets = np.diff(words.source.at), np.diff(words.target.at)
+        is_crowded = (sources * targets >= CROWDED_PAIRS) & (sources + targets <= CROWDED_SENSES)
+        is_crowded &= self._encodes_crowds(method)
+        for chosen, name in (~is_crowded, method), (is_crowded, "neural"):
+            if chosen.any():
+                yield words.only(np.flatnonzero(chosen)), name
 
     def _stored(self) -> tuple[dict[_Ends, _Link], set[_Ends]]:
         """The links that were made here, and the pairs that a person has linked or rejected."""

@@ -36,6 +36,10 @@ ORDER = "prior: rank", "prior: first"
 FREQUENCY = "prior: count", "prior: seen", *ORDER
 FREQUENCY_TRUST = 0.8
 """With the encoder, this gets more rare senses at no cost on held-out SemCor and semeval2007; 0.6 costs."""
+TRAINED_KINDS = "corpus", "counts"
+UNSEEN_FREQUENCY, UNSEEN_CONTEXT = 1.37, 0.91
+"""The encoder trained on WordNet's glosses. On held-out SemCor, the weights change by this much when aligned
+definitions from Wiktionary and GCIDE take their place."""
 
 
 def _lesson(inventory: Inventory, analyzer: Analyzer, documents: Sequence[Entry]) -> Lesson:
@@ -57,14 +61,15 @@ def _fit_kind(whole: Whole, kind: str, methods: Sequence[str], encoder: Encoder)
             elif number == 0 and not kind.startswith("small"):
                 inventory = Inventory(material.table, groups, method, None, Tuning(), encoder)
                 # Other dictionaries have no vectors that training tuned.
-                inventory.scorers[method] = NeuralScorer(
-                    material.table, encoder, kind in ("corpus", "counts")
-                )
+                inventory.scorers[method] = NeuralScorer(material.table, encoder, kind in TRAINED_KINDS)
                 lessons[method].append(_lesson(inventory, analyzer, whole.documents[::ENCODER_HOLDS_OUT]))
     fitted = {method: fit_weights(found) for method, found in lessons.items()}
     for method, weights in fitted.items():
-        if method == "neural":
+        if method == "neural" and kind in TRAINED_KINDS:
             _scale(weights, FREQUENCY, FREQUENCY_TRUST)
+        elif method == "neural":
+            _scale(weights, FREQUENCY, UNSEEN_FREQUENCY)
+            _scale(weights, ["neural: context"], UNSEEN_CONTEXT)
         if kind.endswith("order"):
             _scale(weights, ORDER, USUAL_TRUST)
     return fitted

@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from kg.align import plan
+from kg.align import plan, updating
 from kg.align.headwords import skeleton
 from kg.align.scorer import Scorer
 from kg.cli import kg
@@ -36,6 +36,17 @@ def test_links_join_the_senses_that_mean_the_same(world):
     for link in edges.values():
         assert 0.5 < link["score"] <= 1
         assert (link["relation"], link["method"], link["reviewed"]) == ("exact", "text", False)
+
+
+def test_in_a_large_dictionary_the_encoder_reads_only_crowded_words(world, monkeypatch):
+    monkeypatch.setattr(updating, "can_be_reference", lambda lexicon: True)
+    monkeypatch.setattr(updating, "ENCODED_UP_TO", 0)
+    monkeypatch.setattr(updating, "CROWDED_PAIRS", 6)
+    world.realign()
+    methods = {start: link["method"] for (start, _), link in world.edges().items()}
+    assert (
+        methods.items() >= {"notes:lender": "neural", "notes:edge": "neural", "notes:wader": "graph"}.items()
+    )
 
 
 def test_only_changed_words_are_scored_again(world, scored):

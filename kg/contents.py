@@ -1,7 +1,8 @@
 """Everything that a snapshot is made from, read out of Neo4j once."""
 
+import sys
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import orjson
@@ -17,6 +18,7 @@ from kg.snapshot.dictionary import Dictionary
 from kg.snapshot.links import Links, Loans
 from kg.text.analyzer import Analyzer
 from kg.wsd.material import Material, analyse
+from kg.wsd.order import is_arbitrary
 
 
 @dataclass
@@ -71,9 +73,17 @@ class Contents:
         return Analyzer([self.dictionaries[id].lexicon], self.dictionaries[self.hub_of(id)].lexicon)
 
     def material(self, id: str, edited: Dictionary | None = None) -> Material:
-        return analyse(
-            edited or self.dictionaries[id], self.analyzer(id), self.documents_for(id), self.loans(id)
-        )
+        dictionary, analyzer = edited or self.dictionaries[id], self.analyzer(id)
+        material = analyse(dictionary, analyzer, self.documents_for(id), self.loans(id))
+        # Such a dictionary has no hub and no corpus to overrule its order.
+        if material.kind(id != self.hub_of(id)) == "small order" and is_arbitrary(
+            dictionary, analyzer, material
+        ):
+            print(
+                f"The order of the senses in {id} seems arbitrary, so it is not relied on.", file=sys.stderr
+            )
+            return replace(material, order=None)
+        return material
 
     def material_hash(self, id: str) -> str:
         """Changes whenever `material` would, loans aside, or the topics that it takes from its hub."""

@@ -39,6 +39,13 @@ def _word_senses(material: Material, weights: Array) -> sparse.csr_array:
     return matrix
 
 
+def _is_likely(material: Material) -> Array:
+    """Where the order means nothing, senses that are equally likely are linked alike."""
+    if material.order is None:
+        return GLOSS_WEIGHT * material.shares >= WEAKEST_LINK
+    return material.ranks < LIKELIEST
+
+
 def _gloss_links(material: Material, lent: bool) -> sparse.csr_array:
     """Senses by senses: a gloss's word links to the sense it is known to have, else to its likeliest ones."""
     table, glosses, mentions = material.table, material.glosses, material.mentions
@@ -51,7 +58,7 @@ def _gloss_links(material: Material, lent: bool) -> sparse.csr_array:
     words = sparse.csr_array((weights[~known], (senses[~known], mentions.word[~known])), shape=shape)
     # A gloss that uses its own headword says nothing about that word's other senses.
     words -= words.multiply(_word_senses(material, np.ones(len(table.pair_word))).T)
-    likeliest = _word_senses(material, np.where(material.ranks < LIKELIEST, material.shares, 0))
+    likeliest = _word_senses(material, np.where(_is_likely(material), material.shares, 0))
     exact = sparse.csr_array((weights[known], (senses[known], mentions.sense[known])), shape=(count, count))
     links = words @ likeliest + exact
     links.data = np.where(links.data < WEAKEST_LINK, 0, np.minimum(links.data, GLOSS_WEIGHT))

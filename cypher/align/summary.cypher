@@ -3,7 +3,7 @@ MATCH (source:KgSource)-[pairing:ALIGNED_TO]->(target:KgSource)
 WHERE $source IS NULL OR (source.id = $source AND target.id = $target)
 CALL (source, target) {
   OPTIONAL MATCH (start:KgSense {source: source.id})-[link:ALIGNED_WITH|NOT_ALIGNED_WITH]->(:KgSense {source: target.id})
-  RETURN max(CASE WHEN link.reviewed = false THEN link.method END) AS method,
+  RETURN min(CASE WHEN link.reviewed = false THEN link.method END) AS method,
     count(CASE WHEN link:ALIGNED_WITH THEN 1 END) AS links,
     count(DISTINCT CASE WHEN link:ALIGNED_WITH THEN start END) AS linked_senses,
     count(CASE WHEN link:ALIGNED_WITH AND link.reviewed THEN 1 END) AS accepted,

@@ -268,6 +268,7 @@ def main(output: Path, hold_out: bool) -> None:
     fresh = output.with_suffix(".new.npy")
     np.save(fresh, fit(senses, documents))
     fresh.replace(output)
+    click.echo(f"Wrote {output}.", err=True)
 
 
 if __name__ == "__main__":

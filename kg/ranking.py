@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from kg.errors import InputError
-from kg.formats.files import replacing
+from kg.formats.saving import replacing
 from kg.progress import progress
 from kg.rank.exact import Ranks, pagerank
 from kg.snapshot.arrays import Array

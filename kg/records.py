@@ -1,5 +1,6 @@
 """What every source yields and the graph stores. Nothing here knows a source by name."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,6 +8,7 @@ POS_LETTERS = "nvarx"
 """Noun, verb, adjective, adverb, and `x` for unknown or other, which matches any."""
 
 _LETTER_OF_TAG = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_OFFSET = re.compile(r"^(?:wn:|(.+:))?(\d{8})-?([nvasr])$")
 
 
 def pos_letter(tag: str) -> str:
@@ -105,3 +107,13 @@ class Entry:
     sentences: tuple[Sentence, ...] = ()
     revision: str | None = None
     url: str | None = None
+
+
+def converse(relation: str) -> str:
+    """An alignment's relation, read from the other end."""
+    return {"broader": "narrower", "narrower": "broader"}.get(relation, relation)
+
+
+def offset_id(name: str) -> str:
+    """WordNet's own id for `02084071n`, `wn:02084071n` or a satellite's `-s`; any other name as it is."""
+    return _OFFSET.sub(lambda found: f"{found[1] or ''}{found[2]}-{found[3].replace('s', 'a')}", name)

@@ -29,8 +29,6 @@ LEVELS = {name: level for level, line in enumerate(LAYERS.split("\n")) for name 
 UPWARD = {
     ("kg/spans.py", "formats"),  # Jupyter asks the result itself for its page
     ("kg/spans.py", "interop"),  # Span.synset()
-    ("kg/align/fitting.py", "tagger"),  # these two serve commands, and no build imports them
-    ("kg/align/pairs.py", "tagger"),
 }
 
 

@@ -18,9 +18,10 @@ from kg.align.candidates import Features
 from kg.align.model import Model, Weights
 from kg.align.pairs import Batch, Row, batches, read_lines, scorer_for, seems_english
 from kg.align.reference import Reference
-from kg.align.relations import ENGLISH_METHODS, METHODS, NO_RELATION, RELATIONS, converse
+from kg.align.relations import ENGLISH_METHODS, METHODS, NO_RELATION, RELATIONS
 from kg.align.scorer import Scorer, model_name
 from kg.errors import InputError
+from kg.records import converse
 from kg.settings import Settings
 from kg.snapshot.arrays import Array
 from kg.snapshot.store import SnapshotStore
@@ -233,6 +234,7 @@ def main(paths: tuple[Path, ...], output: Path) -> None:
         for name, taught in lessons(files, method, reference).items()
     }
     output.write_text(json.dumps(models, indent=1) + "\n", "utf-8")
+    click.echo(f"Wrote {output}; 'kg build' aligns with the new weights.")
 
 
 if __name__ == "__main__":

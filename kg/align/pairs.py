@@ -9,13 +9,14 @@ import numpy as np
 
 from kg.align.candidates import LONGEST_DEFINITION, Candidates, Reading
 from kg.align.reference import Reference
-from kg.align.relations import ENGLISH_METHODS, NO_RELATION, RELATIONS, converse
+from kg.align.relations import ENGLISH_METHODS, NO_RELATION, RELATIONS
 from kg.align.scorer import Scorer, best_method, rarity_in
 from kg.align.wording import Rarity, tokens
 from kg.errors import InputError
 from kg.formats.files import StrPath
 from kg.formats.tables import column_key, read_rows
 from kg.progress import progress
+from kg.records import converse
 from kg.snapshot.arrays import Array
 from kg.snapshot.folder import Snapshot
 from kg.sources.listing import pos_named

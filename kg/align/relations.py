@@ -9,8 +9,3 @@ METHODS = "tfidf", "text", "graph", "neural"
 """Each has the features of the one before it, and more."""
 
 ENGLISH_METHODS = "graph", "neural"
-
-
-def converse(relation: str) -> str:
-    """The same relation, read from the other end."""
-    return {"broader": "narrower", "narrower": "broader"}.get(relation, relation)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from more_itertools import chunked
 
 from kg.align import plan
-from kg.align.relations import RELATIONS, converse
+from kg.align.relations import RELATIONS
 from kg.align.sheet import COLUMNS, REJECTED, UNDECIDED, Check, Refusal, Wish, is_sheet, read_wishes
 from kg.errors import InputError
 from kg.formats.tables import write_table
+from kg.records import converse
 from kg.text.terms import fold
 
 if TYPE_CHECKING:

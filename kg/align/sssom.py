@@ -10,8 +10,8 @@ from urllib.parse import quote
 from more_itertools import chunked
 
 from kg import __version__
-from kg.formats.files import replacing
 from kg.formats.rows import printable
+from kg.formats.saving import replacing
 from kg.formats.tables import csv_text
 from kg.graph.export import read_sources
 

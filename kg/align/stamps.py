@@ -14,7 +14,7 @@ import orjson
 from xxhash import xxh3_64_intdigest
 
 from kg.align.headwords import Listing, SharedWords
-from kg.formats.files import replacing
+from kg.formats.saving import replacing
 from kg.settings import Settings
 from kg.snapshot.arrays import Array, owners, unpack
 

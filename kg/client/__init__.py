@@ -10,15 +10,13 @@ from kg.client.types import Alignment, Gloss, Row, Sense, Word, plain, sense_fro
 from kg.errors import InputError
 from kg.graph import cypher, library
 from kg.graph.connection import connect, writer_lock
-from kg.records import POS_LETTERS
+from kg.records import POS_LETTERS, offset_id
 from kg.settings import Settings
 from kg.snapshot.store import SnapshotStore
 from kg.sources.kinds import WORDNET_ID
 from kg.text.terms import fold
 
 __all__ = ["Alignment", "Client", "Gloss", "Row", "Sense", "Word"]
-
-_OFFSET = re.compile(r"(?:wn:)?(\d{8})-?([nvasr])")
 
 
 class Client:
@@ -92,9 +90,7 @@ class Client:
     def resolve(self, name: Any) -> str:
         """The id of what `sense` would return."""
         asked = str(getattr(name, "id", name)).strip()
-        names = [asked, asked.lower()]
-        if offset := _OFFSET.fullmatch(asked):
-            names.append(f"{offset[1]}-{offset[2].replace('s', 'a')}")
+        names = [asked, asked.lower(), offset_id(asked)]
         found = dict(map(tuple, self._run("client/find", names=names)))
         if sense_id := next(filter(None, map(found.get, names)), None) or self._by_synonym(asked):
             return sense_id

@@ -18,10 +18,10 @@ from kg.formats.files import (
     megabytes,
     open_binary,
     open_text,
-    replacing,
     suffix,
     undecodable,
 )
+from kg.formats.saving import replacing
 
 OnError = Callable[[InputError], None]
 Columns = Mapping[str, Sequence[str]]

@@ -13,8 +13,9 @@ from typing import Any
 
 from kg.disk import full_disk, is_full
 from kg.errors import InputError, ServerError, StoreError
-from kg.formats.files import open_binary, replacing
-from kg.graph import class_archive, process
+from kg.formats.files import open_binary
+from kg.formats.saving import replacing
+from kg.graph import class_archive, freshness, process
 from kg.graph.connection import connect, writer_lock
 from kg.graph.distribution import install
 from kg.graph.server import LocalServer
@@ -70,6 +71,7 @@ def restore(settings: Settings, path: Path, force: bool = False) -> None:
                 _load(trial, path)
             with connect(trial_settings):
                 pass
+            freshness.forget(settings)  # the restored store counts its commits anew
             process.swap_in_restored(server.folder)
             (trial.folder / "data").rename(server.folder / "restored")
             process.swap_in_restored(server.folder)

@@ -12,7 +12,8 @@ from xxhash import xxh3_64_hexdigest
 from kg import __version__
 from kg.errors import InputError
 from kg.formats.documents import PARTS_SUFFIX, Piece
-from kg.formats.files import open_binary, replacing
+from kg.formats.files import open_binary
+from kg.formats.saving import replacing
 from kg.jobs.work import BATCH, Recipe, Result, Workers
 from kg.snapshot.folder import Snapshot, link_or_copy
 

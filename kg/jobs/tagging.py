@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from kg.errors import InputError, SnapshotError
 from kg.formats.documents import Inputs, Piece, Reader
-from kg.formats.files import STDIN, replacing
+from kg.formats.files import STDIN
+from kg.formats.saving import replacing
 from kg.formats.tables import OnError
 from kg.jobs.work import Recipe, Result, ThisProcess, Workers, weight
 from kg.progress import progress

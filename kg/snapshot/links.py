@@ -7,13 +7,13 @@ import numpy as np
 import orjson
 
 from kg.graph.export import Alignment
+from kg.records import converse
 from kg.snapshot.arrays import Array, group_pointers, pack, ranges
 from kg.snapshot.dictionary import Dictionary
 from kg.snapshot.table import name_hash
 
 LEAST_LENDER = 2000
 """Senses. A smaller dictionary would not move the hub's accuracy, yet would have it compiled again."""
-_REVERSED = {"broader": "narrower", "narrower": "broader"}
 
 
 class Loans(NamedTuple):
@@ -46,7 +46,7 @@ class Links:
         )
         table = np.fromiter(rows, "u8,u8,i4,f4")
         *ends, kinds, scores = (table[field] for field in ("f0", "f1", "f2", "f3"))
-        relations = np.array([[name, _REVERSED.get(name, name)] for name in names], object).reshape(-1, 2)
+        relations = np.array([[name, converse(name)] for name in names], object).reshape(-1, 2)
         found = {id: [d.table.senses_named(hashes) for hashes in ends] for id, d in dictionaries.items()}
         self._edges: dict[tuple[str, str], _Edges] = {}
         for here, (starts, arrivals) in found.items():

@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 from xxhash import xxh3_64_intdigest
 
-from kg.records import POS_LETTERS
+from kg.records import POS_LETTERS, offset_id
 from kg.snapshot.arrays import Array, Arrays, find, unpack
 from kg.spans import Counterpart, Sense
 from kg.text.terms import fold, term
@@ -20,7 +20,6 @@ from kg.text.units import Case, Tag, Units
 
 _SYNSET_NAME = re.compile(r"(.+)\.([nvars])\.(\d{1,4})", re.IGNORECASE)
 _SENSE_KEY_LEMMA = re.compile(r"[^%]+(?=%\d)")
-_SATELLITE_ID = re.compile(r"(?<=\d{8})-s$")
 _CACHED_SENSES = 1 << 14
 
 
@@ -100,7 +99,7 @@ class SenseTable:
             ]
             if self.pairs_named([name])[0] < 0 and 1 <= number <= len(pairs):
                 return pairs[number - 1]
-        spellings = [name, _SATELLITE_ID.sub("-a", name)]
+        spellings = [name, offset_id(name)]
         if match or _SENSE_KEY_LEMMA.match(name):
             spellings.append(name.lower().replace(" ", "_"))
         return next((int(pair) for pair in self.pairs_named(spellings) if pair >= 0), None)

@@ -30,7 +30,7 @@ def is_arbitrary(dictionary: Dictionary, analyzer: Analyzer, material: Material)
     if table.sense_count < FEWEST_SENSES:
         return False
     definitions = np.flatnonzero(~dictionary.gloss_is_example)
-    texts = [dictionary.gloss_texts[gloss] for gloss in definitions]
+    texts = [dictionary.gloss_texts[gloss] for gloss in definitions.tolist()]
     units = analyzer.analyze(texts)
     batch = make_batch(table, texts, units, units.lexicon == 0)
     row, at, pair, sense = batch.choices

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from kg.align import fitting
 from kg.align.pairs import Row, align_pairs, choose_scorer, read_pairs, scorer_for, seems_english
 from kg.align.reference import Reference
-from kg.align.relations import converse
 from kg.align.scorer import shipped_encoder
 from kg.cli import kg
 from kg.errors import InputError
+from kg.records import converse
 from kg.tagger import open_snapshot
 
 

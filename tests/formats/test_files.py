@@ -8,7 +8,8 @@ import pytest
 
 from kg.errors import InputError, LimitError
 from kg.formats import files
-from kg.formats.files import check_expansion, open_binary, open_text, replacing, suffix
+from kg.formats.files import check_expansion, open_binary, open_text, suffix
+from kg.formats.saving import replacing
 from kg.formats.xml import iter_elements
 
 TEXT = "café 😀\r\nsecond\rthird\n"

@@ -52,6 +52,7 @@ def test_every_key_name_and_id_resolves(full_tagger):
         ("Domestic_dog.N.1", "dog.n.01"),
         ("huge.a.01", "huge.s.01"),
         ("01387319-s", "huge.s.01"),
+        ("wn:02084071n", "dog.n.01"),
         ("wn30:02084071-n", "dog.n.01"),
         ("DOG%1:05:00::", "dog.n.01"),
         ("geese", "goose.n.01"),

@@ -14,7 +14,7 @@ import torch
 from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from kg.errors import InputError
-from kg.formats.files import replacing
+from kg.formats.saving import replacing
 from kg.locks import exclusive
 from kg.neural import folder as files
 from kg.neural.pieces import Vocabulary

@@ -10,7 +10,7 @@ from graph_state import graph_state
 
 from kg import Tagger
 from kg.cli import main
-from kg.graph import process
+from kg.graph import freshness, process
 from kg.graph.connection import connect
 from kg.graph.server import LocalServer
 from kg.graph.sync import staging
@@ -56,6 +56,7 @@ def story(disk, settings, server):
     assert kg(*add_new) is None
     undisturbed = outcome(settings)
     assert kg("remove", "new") is None
+    freshness.forget(settings)  # or the build would have nothing to write
 
     with filled(disk):
         assert kg("build").startswith("KG005: a disk is full")

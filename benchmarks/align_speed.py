@@ -16,6 +16,7 @@ import psutil
 from kg.align import plan, realign
 from kg.contents import Contents
 from kg.pipeline import left_out, open_store
+from kg.publishing import last_published
 from kg.settings import Settings
 from kg.snapshot.store import SnapshotStore
 
@@ -40,7 +41,9 @@ def timed(name, work):
 def main(sources):
     settings = Settings.from_env()
     with open_store(settings) as graph:
-        contents = timed("read", lambda: Contents.read(graph, left_out(graph, SnapshotStore(settings))))
+        contents = timed(
+            "read", lambda: Contents.read(graph, left_out(graph, last_published(SnapshotStore(settings))))
+        )
         for source in sources:
             pairing = plan.find_pairing(graph, source, None)
             both = {id: contents.dictionaries[id] for id in pairing[:2]}

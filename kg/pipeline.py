@@ -40,9 +40,8 @@ def ensure_built(settings: Settings) -> None:
                     build(graph, settings)
 
 
-def left_out(graph: Graph, store: SnapshotStore) -> list[str]:
+def left_out(graph: Graph, previous: Snapshot | None) -> list[str]:
     """The sources that the last build was told to do without."""
-    previous = last_published(store)
     without = previous.manifest["without"] if previous else ()
     return [source.id for source in read_sources(graph) if source.id in without]
 
@@ -59,9 +58,14 @@ def build(
     """
     store, watch = SnapshotStore(settings), Watch(graph, settings)
     previous, recipe = last_published(store), _recipe(settings)
-    without = left_out(graph, store) if without is None else without
-    is_repeat = previous and not prepare and previous.manifest["without"] == sorted(without)
-    if previous and is_repeat and watch.is_current(previous.fingerprint, recipe) and previous.is_sound():
+    without = left_out(graph, previous) if without is None else without
+    if (
+        previous
+        and not prepare
+        and previous.manifest["without"] == sorted(without)
+        and watch.is_current(previous.fingerprint, recipe)
+        and previous.is_sound()
+    ):
         return _with_kernels(previous)
     contents = Contents.read(graph, without)
     if len(contents.dictionaries) > len(contents.hubs):

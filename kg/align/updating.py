@@ -83,10 +83,9 @@ class _Alignment:
             ends: link for (ends, link), keep in zip(links.items(), settled[starts], strict=True) if keep
         }
         changed = np.unique(owners(words.source.at)[stale[words.source.senses]])
+        rarity = cache(partial(rarity_in, self.target.table))
         for some, name in self._by_method(words.only(changed), method):
-            scorer = Scorer(
-                name, rarity_in(self.target.table), reference() if name in ENGLISH_METHODS else None
-            )
+            scorer = Scorer(name, rarity(), reference() if name in ENGLISH_METHODS else None)
             for ends, link in self._links(some, stale, scorer):
                 # Two senses may share several words. The best evidence under any one of them stands.
                 if ends not in decided:

@@ -10,6 +10,13 @@ from kg.snapshot.arrays import Array, Arrays, frozen, unpack_all
 from kg.wsd.tuning import GLOSS_LINK
 
 
+def summed_matrix(values: Array, rows: Array, columns: Array, shape: tuple[int, ...]) -> sparse.csr_array:
+    """Values that share a cell add up, and no zero is stored."""
+    matrix = sparse.csr_array((values.astype(np.float32), (rows, columns)), shape=shape)
+    matrix.eliminate_zeros()
+    return matrix
+
+
 def stored_matrix(arrays: Arrays, name: str, width: int | None = None) -> sparse.csr_array:
     starts = arrays[f"{name}_starts"].astype(np.int32)
     shape = len(starts) - 1, len(starts) - 1 if width is None else width

@@ -6,6 +6,7 @@ from scipy import sparse
 from kg.snapshot.arrays import Array, find, group_pointers, owners
 from kg.wsd.compilers.definitions import is_common
 from kg.wsd.material import NO_DOCUMENT, Material, select
+from kg.wsd.matrix import summed_matrix
 from kg.wsd.scorers.lesk import LeskVariant
 
 PAPER = LeskVariant()
@@ -24,13 +25,15 @@ def _term_counts(material: Material, variant: LeskVariant) -> tuple[sparse.csr_a
     vocabulary, columns = np.unique(np.append(terms[counts], mentions.lemma), return_inverse=True)
     used, defined = np.split(columns, [counts.sum()])
     senses, sentences = material.table.sense_count, len(usage.bounds) - 1
-    by_sentence = _matrix(np.ones(len(used)), usage.sentence[counts], used, (sentences, len(vocabulary)))
+    by_sentence = summed_matrix(
+        np.ones(len(used)), usage.sentence[counts], used, (sentences, len(vocabulary))
+    )
     weights = np.where(marks.document == NO_DOCUMENT, marks.weight, 1)
 
     def blocks(lent: bool) -> sparse.csr_array:
-        shows = _matrix(weights * (is_lent == lent), marks.sense, marks.sentence, (senses, sentences))
+        shows = summed_matrix(weights * (is_lent == lent), marks.sense, marks.sentence, (senses, sentences))
         weight = (glosses.weight * (glosses.is_lent == lent))[mentions.gloss]
-        definitions = _matrix(weight, glosses.sense[mentions.gloss], defined, (senses, len(vocabulary)))
+        definitions = summed_matrix(weight, glosses.sense[mentions.gloss], defined, (senses, len(vocabulary)))
         return shows.minimum(1) @ by_sentence + definitions
 
     own = blocks(lent=False)
@@ -49,13 +52,7 @@ def _telling(
     table = material.table
     lent.data[is_common(np.bincount((own + lent).indices), material)[lent.indices]] = 0
     terms = find(vocabulary, table.word_term[table.pair_word])
-    return lent - lent.multiply(_matrix(terms >= 0, table.pair_sense, terms.clip(0), lent.shape).sign())
-
-
-def _matrix(values: Array, rows: Array, columns: Array, shape: tuple[int, ...]) -> sparse.csr_array:
-    matrix = sparse.csr_array((values.astype(np.float32), (rows, columns)), shape=shape)
-    matrix.eliminate_zeros()
-    return matrix
+    return lent - lent.multiply(summed_matrix(terms >= 0, table.pair_sense, terms.clip(0), lent.shape).sign())
 
 
 def compile_lesk(material: Material, variant: LeskVariant = PAPER) -> dict[str, Array]:

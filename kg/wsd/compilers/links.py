@@ -8,7 +8,7 @@ from scipy import sparse
 from kg.rank.push import PushCache
 from kg.snapshot.arrays import Array, frozen, pack
 from kg.wsd.material import Material, select
-from kg.wsd.matrix import matrix_arrays
+from kg.wsd.matrix import matrix_arrays, summed_matrix
 from kg.wsd.scorers.ppr import TOP, stored_adjacency
 from kg.wsd.tuning import Tuning
 
@@ -34,9 +34,7 @@ def relevance(material: Material) -> Array:
 def _word_senses(material: Material, weights: Array) -> sparse.csr_array:
     table = material.table
     shape = len(table.word_term), table.sense_count
-    matrix = sparse.csr_array((weights.astype(np.float32), (table.pair_word, table.pair_sense)), shape=shape)
-    matrix.eliminate_zeros()
-    return matrix
+    return summed_matrix(weights, table.pair_word, table.pair_sense, shape)
 
 
 def _is_likely(material: Material) -> Array:

@@ -1,7 +1,6 @@
 """What speaks for a sense before any context is read."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from kg.snapshot.arrays import Array
 from kg.text.units import Tag
@@ -21,6 +20,8 @@ def order_trust(material: Material) -> float:
         return 1.0
     if material.order is None:
         return 0.0
+    from scipy.optimize import minimize_scalar  # slow to import, and few builds get this far
+
     steps = -WORDNET_SLOPE * np.log1p(material.ranks)
 
     def misfit(trust: float) -> float:

@@ -1,5 +1,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stderr
+from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 
@@ -54,19 +57,22 @@ def test_a_deadlock_is_retried(graph, monkeypatch):
     assert [record["n"] for record in graph.execute("MATCH (c:Count) RETURN c.n AS n")] == [2, 2]
 
 
-def test_a_second_writer_waits_and_says_so(settings, capsys, monkeypatch):
+def test_a_second_writer_waits_and_says_so(settings, monkeypatch):
     monkeypatch.setattr("kg.locks.PATIENCE_SECONDS", 0)
-    order = []
+    order, said = [], SimpleQueue()  # capsys drops what another thread writes while it is being read
 
     def second():
         with writer_lock(settings):
             order.append("second")
 
-    with ThreadPoolExecutor(1) as pool, writer_lock(settings):
+    with (
+        redirect_stderr(SimpleNamespace(write=said.put)),
+        ThreadPoolExecutor(1) as pool,
+        writer_lock(settings),
+    ):
         with writer_lock(settings):
-            waiting = pool.submit(second)
-        while "Waiting for another kg command" not in capsys.readouterr().err:
-            assert not waiting.done()
+            pool.submit(second)
+        assert "Waiting for another kg command" in said.get(timeout=60)
         order.append("first")
     assert order == ["first", "second"]
     assert not is_held(settings.home / "writer.lock")

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import scrapy
 from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 
 from kg import __version__
@@ -152,6 +153,8 @@ class SourceSpider(scrapy.Spider):
         resumable = isinstance(self.failure, FetchError) or (self.finished and self.keeps_journal)
         if not resumable:
             discard(self.journal_path)
+        # Left to itself, Scrapy may notice the end only at its next heartbeat, five seconds on.
+        raise CloseSpider("finished")
 
     def require_words(self) -> Collection[str]:
         if self.words is None:

@@ -47,11 +47,15 @@ def command(query: str | None, arguments: Sequence[str], format: str, write: boo
     from kg.client import Client
 
     with Client() as client:
-        rows = peekable(client.query(query, values, write=True) if write else client.stream(query, values))
+        found, counts = client.change(query, values) if write else (client.stream(query, values), {})
+        rows = peekable(found)
         is_empty = not rows
         print_rows(rows, format)
-    if write:
-        click.echo("Done. The tagger sees changes to the graph after 'kg build'.", err=True)
+    if counts:
+        changes = ", ".join(f"{name.replace('_', ' ')}: {count:,}" for name, count in sorted(counts.items()))
+        click.echo(f"Done; {changes}. The tagger sees changes to the graph after 'kg build'.", err=True)
+    elif write:
+        click.echo("The query changed nothing.", err=True)
     elif is_empty and format == "table":
         click.echo("No rows.", err=True)
 

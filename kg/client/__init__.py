@@ -146,9 +146,21 @@ class Client:
         self, query: str, params: Mapping[str, Any] | None = None, /, *, write: bool = False, **more: Any
     ) -> list[Row]:
         """Run a library query by name, or Cypher. The server refuses any change unless `write` is true."""
+        given = {**(params or {}), **more}
+        if write:
+            return self.change(query, given)[0]
+        text, values, hidden = self._prepare(query, given)
+        return [_row(record, hidden) for record in self.graph.execute(text, values)]
+
+    def change(
+        self, query: str, params: Mapping[str, Any] | None = None, /, **more: Any
+    ) -> tuple[list[Row], dict[str, int]]:
+        """Like `query` with `write`. It also gives what changed, such as `{"nodes_created": 2}`."""
         text, values, hidden = self._prepare(query, {**(params or {}), **more})
-        with writer_lock(self.settings) if write else ExitStack():
-            return [_row(record, hidden) for record in self.graph.execute(text, values, write)]
+        with writer_lock(self.settings):
+            records, summary, _ = self.graph.outcome(text, values, write=True)
+        counts = {name: n for name, n in vars(summary.counters).items() if n and not name.startswith("_")}
+        return [_row(record, hidden) for record in records], counts
 
     def stream(self, query: str, params: Mapping[str, Any] | None = None, /, **more: Any) -> Iterator[Row]:
         """Like `query`, for results too large to hold. It only reads, and does not retry."""

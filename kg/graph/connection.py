@@ -66,27 +66,34 @@ class Graph:
         with self.session(write=True) as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
-    def stream(self, text: str, params: Mapping[str, Any], write: bool = False) -> Iterator[neo4j.Record]:
+    def stream(self, text: str, params: Mapping[str, Any]) -> Iterator[neo4j.Record]:
         """Records as they come. Some may have been used before a failure, so nothing is retried."""
-        with self.session(write) as session:
+        with self.session(write=False) as session:
             yield from session.run(text, dict(params))
 
     def execute(
         self, text: str, params: Mapping[str, Any] | None = None, write: bool = False
     ) -> list[neo4j.Record]:
         """All records, with transient failures retried. Without `write` the server refuses any change."""
-        values = dict(params or {})
-        if COMMITS_ITSELF.search(text):
-            return list(self.stream(text, values, write))
+        return self.outcome(text, params or {}, write).records
+
+    def outcome(self, text: str, params: Mapping[str, Any], write: bool) -> neo4j.EagerResult:
+        """The records of `execute`, and the server's summary of what the query did."""
+
+        def run(runner: neo4j.Session | neo4j.ManagedTransaction) -> neo4j.EagerResult:
+            return runner.run(text, dict(params)).to_eager_result()
+
         with self.session(write, fetch_size=-1) as session:
-            if not write:  # one round trip, where a managed transaction takes three
-                try:
-                    return list(session.run(text, values))
-                except (Neo4jError, DriverError) as error:
-                    if not error.is_retryable():
-                        raise
-            attempt = session.execute_write if write else session.execute_read
-            return attempt(lambda transaction: list(transaction.run(text, values)))
+            if COMMITS_ITSELF.search(text):
+                return run(session)
+            if write:
+                return session.execute_write(run)
+            try:
+                return run(session)  # one round trip, where a managed transaction takes three
+            except (Neo4jError, DriverError) as error:
+                if not error.is_retryable():
+                    raise
+            return session.execute_read(run)
 
     @contextmanager
     def session(self, write: bool, fetch_size: int = FETCH_ROWS) -> Iterator[neo4j.Session]:

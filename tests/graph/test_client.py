@@ -81,7 +81,12 @@ def test_command_line(client, tmp_path):
     for change in "CREATE (:Note)", "CALL () { CREATE (:Note) } IN TRANSACTIONS":
         with pytest.raises(QueryError, match="--write"):
             rows(change)
-    rows("CREATE (:Note)", "--write")
+    for change, report in [
+        ("CREATE (:Note)", "Done; labels added: 1, nodes created: 1."),
+        ("MATCH (n:Note {absent: 1}) SET n.unheard_of = 2", "The query changed nothing."),
+        ("MATCH (n:Note) CALL (n) { SET n.a = 1 } IN TRANSACTIONS", "Done; properties set: 1."),
+    ]:
+        assert CliRunner().invoke(command, [change, "--write"]).stderr.startswith(report)
     assert rows("MATCH (n:Note) RETURN count(n) AS n") == [{"n": 1}]
 
 

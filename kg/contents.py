@@ -1,6 +1,5 @@
 """Everything that a snapshot is made from, read out of Neo4j once."""
 
-import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -29,6 +28,7 @@ class Contents:
     dictionaries: dict[str, Dictionary]
     documents: list[Entry]
     _hashes: dict[str, str] = field(default_factory=dict, init=False)
+    _is_arbitrary: dict[str, bool] = field(default_factory=dict, init=False)
 
     @classmethod
     def read(cls, graph: Graph, without: Collection[str] = ()) -> "Contents":
@@ -75,15 +75,11 @@ class Contents:
     def material(self, id: str, edited: Dictionary | None = None) -> Material:
         dictionary, analyzer = edited or self.dictionaries[id], self.analyzer(id)
         material = analyse(dictionary, analyzer, self.documents_for(id), self.loans(id))
-        # Such a dictionary has no hub and no corpus to overrule its order.
-        if material.kind(id != self.hub_of(id)) == "small order" and is_arbitrary(
-            dictionary, analyzer, material
-        ):
-            print(
-                f"The order of the senses in {id} seems arbitrary, so it is not relied on.", file=sys.stderr
-            )
-            return replace(material, order=None)
-        return material
+        if id not in self._is_arbitrary:
+            # Any other kind has a hub or a corpus to overrule its order.
+            is_doubtful = material.kind(id != self.hub_of(id)) == "small order"
+            self._is_arbitrary[id] = is_doubtful and is_arbitrary(dictionary, analyzer, material)
+        return replace(material, order=None) if self._is_arbitrary[id] else material
 
     def material_hash(self, id: str) -> str:
         """Changes whenever `material` would, loans aside, or the topics that it takes from its hub."""

@@ -9,6 +9,7 @@ from kg.graph.connection import Graph, connect, writer_lock
 from kg.graph.export import read_sources
 from kg.graph.freshness import Watch
 from kg.graph.loading import load_defaults
+from kg.graph.sync import stored_source
 from kg.neural.folder import SHIPPED, read_manifest
 from kg.progress import progress
 from kg.publishing import fill, last_published
@@ -44,6 +45,13 @@ def left_out(graph: Graph, previous: Snapshot | None) -> list[str]:
     """The sources that the last build was told to do without."""
     without = previous.manifest["without"] if previous else ()
     return [source.id for source in read_sources(graph) if source.id in without]
+
+
+def is_half_removed(graph: Graph, settings: Settings, source_id: str) -> bool:
+    """Whether a removal was cut short after the graph lost the source, and before the snapshot did."""
+    snapshot = last_published(SnapshotStore(settings))
+    published = snapshot.manifest["sources"] if snapshot else ()
+    return any(source["id"] == source_id for source in published) and stored_source(graph, source_id) is None
 
 
 def build(

@@ -1,6 +1,7 @@
 """Compile the graph's contents into a snapshot, reusing what has not changed."""
 
 import contextlib
+import sys
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -85,6 +86,8 @@ def _reuse(draft: Draft, previous: Snapshot | None, id: str) -> list[str]:
 
 def _compile(draft: Draft, contents: Contents, id: str, names: list[str]) -> None:
     material, hub = contents.material(id), contents.hub_of(id)
+    if material.order is None and contents.dictionaries[id].source.ordered:
+        print(f"The order of the senses in {id} seems arbitrary, so it is not relied on.", file=sys.stderr)
     draft.describe(id, kind=material.kind(leans=id != hub))
     threads = 2 if material.table.sense_count <= PARALLEL_UP_TO else 1
     with progress(f"Compiling {id}", len(names)) as advance, ThreadPoolExecutor(threads) as pool:

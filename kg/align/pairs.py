@@ -10,7 +10,7 @@ import numpy as np
 from kg.align.candidates import LONGEST_DEFINITION, Candidates, Reading
 from kg.align.reference import Reference
 from kg.align.relations import ENGLISH_METHODS, NO_RELATION, RELATIONS
-from kg.align.scorer import Scorer, best_method, rarity_in
+from kg.align.scorer import Scorer, rarity_in
 from kg.align.wording import Rarity, tokens
 from kg.errors import InputError
 from kg.formats.files import StrPath
@@ -91,7 +91,7 @@ def choose_scorer(
 ) -> Scorer:
     """English pairs are scored with the snapshot's WordNet; no others need it opened."""
     english = is_english(language) if language else method in ENGLISH_METHODS or seems_english(rows)
-    method, is_default = method or best_method(), method is None
+    method, is_default = method or "neural", method is None
     reference = Reference.published(snapshot()) if english and method in ENGLISH_METHODS else None
     if method in ENGLISH_METHODS and reference is None:
         if not is_default:

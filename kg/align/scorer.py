@@ -11,7 +11,6 @@ from kg.align.model import Verdicts, shipped_models
 from kg.align.reference import Reference
 from kg.align.relations import ENGLISH_METHODS
 from kg.align.wording import Rarity, wording_features
-from kg.neural.folder import MANIFEST, SHIPPED
 from kg.snapshot.arrays import Array
 from kg.snapshot.table import SenseTable
 
@@ -27,11 +26,6 @@ def shipped_encoder() -> "Encoder":
     from kg.neural.encoder import Encoder
 
     return Encoder(threads=min(os.cpu_count() or 1, 8))
-
-
-def best_method() -> str:
-    """For English. The encoder's weights are the one part that a build of the package may leave out."""
-    return "neural" if (SHIPPED / MANIFEST).exists() else "graph"
 
 
 def rarity_in(table: SenseTable) -> Rarity:

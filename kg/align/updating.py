@@ -13,7 +13,7 @@ from kg.align.headwords import SharedWords
 from kg.align.model import WEIGHTS_FILE
 from kg.align.reference import Reference, can_be_reference
 from kg.align.relations import ENGLISH_METHODS, RELATIONS
-from kg.align.scorer import Scorer, best_method, rarity_in
+from kg.align.scorer import Scorer, rarity_in
 from kg.progress import progress, track
 from kg.settings import Settings
 from kg.snapshot.arrays import Array, owners
@@ -98,11 +98,11 @@ class _Alignment:
     def _whole_stamp(self) -> int:
         links = [list(row) for row in self.graph.read("align/link_totals", **self.names)]
         contents = [dictionary.content_hash for dictionary in (self.source, self.target)]
-        return stamps.stamp(self.release, self.asked, best_method(), contents, links)
+        return stamps.stamp(self.release, self.asked, contents, links)
 
     def _method(self, words: SharedWords) -> str:
         is_small = len(words.source.pair) + len(words.target.pair) <= ENCODED_UP_TO
-        method = self.asked or (best_method() if is_small else "graph")
+        method = self.asked or ("neural" if is_small else "graph")
         if method not in ENGLISH_METHODS or can_be_reference(self.hub.lexicon):
             return method
         if self.asked:
@@ -110,7 +110,7 @@ class _Alignment:
         return "text"
 
     def _encodes_crowds(self, method: str) -> bool:
-        return method == "graph" and not self.asked and best_method() == "neural"
+        return method == "graph" and not self.asked
 
     def _by_method(self, words: SharedWords, method: str) -> Iterator[tuple[SharedWords, str]]:
         sources, targets = np.diff(words.source.at), np.diff(words.target.at)

@@ -16,16 +16,11 @@ def command(name: str, dry_run: bool, force: bool) -> None:
     """
     from kg import pipeline
     from kg.graph.removal import remove
-    from kg.graph.sync import stored_source
-    from kg.publishing import last_published
     from kg.settings import Settings
-    from kg.snapshot.store import SnapshotStore
 
     settings = Settings.from_env()
     with pipeline.open_store(settings) as graph:
-        snapshot = last_published(SnapshotStore(settings))
-        published = [source["id"] for source in snapshot.manifest["sources"]] if snapshot else []
-        if name in published and stored_source(graph, name) is None:  # an earlier removal was cut short
+        if pipeline.is_half_removed(graph, settings, name):
             click.echo(f"{name}: gone from the graph already, but not yet from the snapshot")
         else:
             click.echo(remove(graph, name, force=force, dry_run=dry_run).summary())

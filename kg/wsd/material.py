@@ -106,11 +106,15 @@ class Material:
         weights = self.counts + (1.0 if self.order is None else 1 / np.sqrt(1 + self.ranks))
         return weights / np.bincount(self.table.pair_word, weights)[self.table.pair_word]
 
+    @property
+    def has_sample(self) -> bool:
+        return bool(0 < self.counts.sum() < LARGE_CORPUS)
+
     def kind(self, leans: bool = False) -> str:
         """Which set of weights suits what is known of this dictionary. It `leans` if another is its hub."""
         if self.counts.sum() >= LARGE_CORPUS:
             return "corpus" if self.corpus_counts.sum() >= LARGE_CORPUS else "counts"
-        kind = "sample" if self.counts.any() else "glosses" if self.order is None else "order"
+        kind = "sample" if self.has_sample else "glosses" if self.order is None else "order"
         return kind if leans or self.table.sense_count >= LARGE_DICTIONARY else f"small {kind}"
 
     @property

@@ -4,7 +4,7 @@ import numpy as np
 
 from kg.snapshot.arrays import Array
 from kg.text.units import Tag
-from kg.wsd.material import LARGE_CORPUS, Material
+from kg.wsd.material import Material
 
 WORDNET_SLOPE = 1.65
 """On held-out SemCor, the use of WordNet's senses falls with this power of their rank."""
@@ -15,13 +15,13 @@ _DOUBT = 20.0
 
 def order_trust(material: Material) -> float:
     """How much the order tells, as a share of what WordNet's does, where there is a sample to measure it."""
-    counts, words = material.counts, material.table.pair_word
-    if counts.sum() >= LARGE_CORPUS or not counts.any():
+    if not material.has_sample:
         return 1.0
     if material.order is None:
         return 0.0
     from scipy.optimize import minimize_scalar  # slow to import, and few builds get this far
 
+    counts, words = material.counts, material.table.pair_word
     steps = -WORDNET_SLOPE * np.log1p(material.ranks)
 
     def misfit(trust: float) -> float:

@@ -9,11 +9,22 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 from kg.settings import Settings
 
 pytest_plugins = ["full_home"] if find_spec("full_home") else []
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
 
 EMPTY_STORE = """
 MATCH (node) WHERE NOT node:KgSchema

@@ -1,9 +1,8 @@
 """Fill the disk under a running Neo4j. Run as a script on a small, empty disk, which it fills to the brim."""
 
 import os
-import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graph_state import graph_state
@@ -28,8 +27,12 @@ def kg(*arguments):
 
 @contextmanager
 def filled(disk, room=0):
-    with (disk / "ballast").open("wb") as ballast:
-        os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(disk).free - room)
+    """Neo4j writes meanwhile, so the free space cannot be measured first and then taken."""
+    with (disk / "ballast").open("wb", buffering=0) as ballast:
+        with suppress(OSError):
+            while True:
+                ballast.write(bytes(1 << 20))
+        ballast.truncate(ballast.tell() - room)
     yield
     (disk / "ballast").unlink()
 

@@ -25,7 +25,7 @@ from kg.settings import Settings
 from kg.sources.ili import read_map
 from kg.sources.wordnet import split_gloss
 
-seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
+quick = settings(max_examples=80)
 
 JSON = st.recursive(
     st.none() | st.integers(0, 2) | st.sampled_from(["", "a bird", "plural"]),
@@ -83,14 +83,14 @@ def check_source(kind, path):
         check(sources.read(kind, path, Settings(path.parent, path.parent)).entries)
 
 
-@seeded
+@quick
 @given(st.data(), soup("t0", " ", "\n", "ice_cream%1:13:00::"))
 def test_evaluation_xml_and_its_keys(place, data, keys):
     with suppress(InputError):
         check(read_corpus(place("a.xml", damaged(data, CORPUS)), place("a.key", keys)))
 
 
-@seeded
+@quick
 @given(st.data(), st.sampled_from(["ann_morphosyntax.xml", "ann_senses.xml"]))
 def test_nkjp(place, data, name):
     folder = place("text")
@@ -99,7 +99,7 @@ def test_nkjp(place, data, name):
     check_source("nkjp", folder)
 
 
-@seeded
+@quick
 @given(st.data())
 def test_dictd_indexes(place, data):
     index = place("f.index")
@@ -108,14 +108,14 @@ def test_dictd_indexes(place, data):
     check_source("dictd", index)
 
 
-@seeded
+@quick
 @given(st.data(), st.sampled_from(["wiktionary", "wikipedia"]))
 def test_wiki_dumps(place, data, kind):
     pages = {"Crane": "A crane is a bird.\n" + wiktionary_page("A bird."), "Cranes": "#REDIRECT [[Crane]]"}
     check_source(kind, place("a.xml", damaged(data, dump(pages))))
 
 
-@seeded
+@quick
 @given(
     st.dictionaries(st.sampled_from(["glosses", "raw_glosses", "tags", "examples", "form_of"]), JSON), JSON
 )
@@ -126,7 +126,7 @@ def test_wiktextract_fields_of_any_type(place, fields, forms):
     check_source("wiktionary", place("a.jsonl", json.dumps(record)))
 
 
-@seeded
+@quick
 @given(st.lists(JSON.map(json.dumps) | st.text('{}"a: ', min_size=1).filter(str.strip), max_size=5))
 def test_each_json_line_is_a_row_or_an_error(place, lines):
     errors = []
@@ -135,7 +135,7 @@ def test_each_json_line_is_a_row_or_an_error(place, lines):
         assert len(rows) + len(errors) == len(lines)
 
 
-@seeded
+@quick
 @given(
     st.lists(
         st.sampled_from(["", "Accept", "no", "undo", "broader", "a:1", "a/b/c/d", "?"]),
@@ -151,13 +151,13 @@ def test_a_review_row_is_a_decision_a_refusal_or_untouched(place, cells):
     assert all(all(wish.names) and wish.decision in (*RELATIONS, REJECTED, UNDECIDED) for wish in wishes)
 
 
-@seeded
+@quick
 @given(st.lists(st.tuples(*[st.text("ab ,;é", min_size=1).map("x{}x".format)] * 4), min_size=1, max_size=5))
 def test_pairs_are_read_back(place, rows):
     assert read_pairs(place("a.tsv", "".join("\t".join(row) + "\n" for row in rows))) == rows
 
 
-@seeded
+@quick
 @given(soup("i1", "\t", "00001740-s", "00001740-n", "\n", '"'))
 def test_interlingual_maps(place, text):
     with suppress(InputError):
@@ -165,20 +165,20 @@ def test_interlingual_maps(place, text):
         assert all(re.fullmatch(r"\d{8}-[nvar] i\d+", " ".join(pair)) for pair in pairs)
 
 
-@seeded
+@quick
 @given(soup("a dog", '; "', '"', "(", ")", ": ", ", "))
 def test_wordnet_glosses(gloss):
     definition, examples = split_gloss(gloss)
     assert definition in gloss and all(example and '"' not in example for example in examples)
 
 
-@seeded
+@quick
 @given(soup("key 20180501000000 http://a/b text/html 200 X 9", "\n", "\r\n", " "))
 def test_the_archives_index(reply):
     assert all(len(timestamp) == 14 and url for timestamp, url, _ in split_index(reply)[0])
 
 
-@seeded
+@quick
 @given(
     st.lists(
         st.sampled_from(["*", "*", "1", "0", "7", "1-5", "*/2", "*/0", "sun", "5-1", "1,", "61"]),

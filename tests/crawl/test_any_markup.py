@@ -14,7 +14,7 @@ from kg.sources.wikipedia.articles import parse_article
 from kg.sources.wiktionary import wikitext, wiktextract
 from kg.sources.wiktionary.senses import SenseList
 
-seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+quick = settings(max_examples=150)
 
 
 def soup(pieces):
@@ -40,7 +40,7 @@ def check(senses):
         assert sense.parent is None or sense.parent < position
 
 
-@seeded
+@quick
 @given(WIKITEXT)
 def test_wiktionary_pages(text):
     with suppress(UnreadableError):
@@ -51,7 +51,7 @@ def test_wiktionary_pages(text):
         )
 
 
-@seeded
+@quick
 @given(st.lists(st.fixed_dictionaries({"glosses": st.lists(WIKITEXT, max_size=3)}), max_size=3))
 def test_wiktextract_records(records):
     senses = SenseList("a", Counter())
@@ -60,14 +60,14 @@ def test_wiktextract_records(records):
     check(senses.senses)
 
 
-@seeded
+@quick
 @given(WIKITEXT)
 def test_wikipedia_articles(text):
     with suppress(UnreadableError):
         check(parse_article(Page("A", "1", text), describe("wikipedia"), {}).senses)
 
 
-@seeded
+@quick
 @given(HTML)
 def test_macmillan_pages(html):
     with suppress(UnreadableError):

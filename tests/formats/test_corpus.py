@@ -81,7 +81,7 @@ _rows = st.builds(
 )
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(_rows | st.sampled_from(["\n", "# newdoc\n", "#\n", "junk\n"]), max_size=6))
 def test_conllu_is_refused_or_has_each_token_at_its_offset(tmp_path_factory, lines):
     path = tmp_path_factory.getbasetemp() / "property.conllu"

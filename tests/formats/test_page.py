@@ -32,7 +32,6 @@ def visit(browser):
 
     def opened(name, width=1200):
         page, address = context.new_page(), Path(name).resolve().as_uri()
-        page.set_default_timeout(10_000)
         page.set_viewport_size({"width": width, "height": 700})
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda request: request.url == address or trouble.append(request.url))

@@ -113,7 +113,7 @@ def test_formulas_stay_text(tmp_path):
     assert [(cell.value, cell.data_type) for cell in row[:2]] == [("=1+1", "s"), (" @x", "s")]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.text('ab ,;"\n\ré', max_size=8).map(lambda text: "x" + text)), st.sampled_from(",;\t"))
 def test_any_csv_that_python_writes_is_read_back(tmp_path_factory, definitions, separator):
     path = tmp_path_factory.getbasetemp() / "property.csv"

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kg.neural.glosses import SenseText
@@ -60,7 +60,6 @@ def test_a_span_covers_the_words_that_it_touches(vocabulary):
     assert list(zip(first, last, strict=True)) == [(0, 2), (2, 3), (2, 5), (2, 2)]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 300), min_size=1, max_size=30))
 def test_windows_tile_the_text_and_cut_between_sentences(lengths):
     edges = np.cumsum([0, *lengths])

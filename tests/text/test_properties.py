@@ -16,10 +16,10 @@ SPACES = [chr(code) for code in range(0x3100) if chr(code).isspace()]
 TEXTS = st.lists(
     st.sampled_from([*BITS.split("|"), " ", " "]) | st.sampled_from(SPACES) | st.characters()
 ).map("".join)
-seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
+quick = settings(max_examples=150)
 
 
-@seeded
+@quick
 @given(TEXTS)
 def test_units_cover_all_but_space_and_markup_in_order(english, text):
     units = english.analyze([text])
@@ -29,7 +29,7 @@ def test_units_cover_all_but_space_and_markup_in_order(english, text):
     assert "".join("".join(covered).split()) == "".join(without_markup(text).split())
 
 
-@seeded
+@quick
 @given(st.lists(TEXTS, max_size=4))
 def test_a_text_is_read_the_same_in_any_batch(english, texts):
     together = english.analyze(texts)
@@ -65,7 +65,7 @@ def test_a_phrases_key_follows_from_its_tokens():
     assert key("fire-engine") == key("fire engine") != key("engine fire")
 
 
-@seeded
+@quick
 @given(st.lists(st.tuples(TEXTS, st.integers(0, 400)), max_size=5), st.integers(20, 9000))
 def test_blocks_tile_the_text_however_it_is_chunked(runs, size):
     text = "".join(run * times for run, times in runs)

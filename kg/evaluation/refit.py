@@ -22,7 +22,7 @@ from kg.settings import Settings
 from kg.text.analyzer import Analyzer
 from kg.wsd.compilers.prior import USUAL_TRUST
 from kg.wsd.compiling import compiled
-from kg.wsd.inventory import Inventory
+from kg.wsd.inventory import ORDER, Inventory
 from kg.wsd.methods import KINDS
 from kg.wsd.model import WEIGHTS_FILE, shipped_weights
 from kg.wsd.scorers.neural import NeuralScorer
@@ -32,7 +32,6 @@ WEIGHED = ("ppr", "combined", "neural")
 ENCODER_HOLDS_OUT = 20
 """The encoder has trained on all but every 20th document, so its weight is fitted on those alone."""
 CAPITALS = "prior: missing capital", "prior: extra capital"
-ORDER = "prior: rank", "prior: first"
 FREQUENCY = "prior: count", "prior: seen", *ORDER
 FREQUENCY_TRUST = 0.8
 """With the encoder, this gets more rare senses at no cost on held-out SemCor and semeval2007; 0.6 costs."""

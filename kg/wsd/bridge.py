@@ -7,17 +7,22 @@ from kg.wsd.batch import Choices
 
 TRUST = 0.7
 """Below 1, because the hub and the dictionary's own scorers have read the same context."""
-UNMATCHED = 0.15
-"""The probability set aside for senses that the hub lacks."""
+UNLINKED = 0.3
+"""A sense with no counterpart is as likely as one whose counterpart has this part of an even share."""
+SUREST = 0.9
 
 
 def bridged_odds(choices: Choices, links: Arrays, hub: Choices, hub_chances: Array) -> Array:
-    """Log odds for each candidate: the probability of its counterparts, shared among those who claim them."""
+    """Log odds for each candidate: how far the hub favours its counterparts. With none, they are 0.
+
+    Senses that share a counterpart each get all its favour, since dictionaries differ in how finely they cut.
+    """
     target = owners(choices.at)
     counts = links["bridge_at"][choices.sense + 1] - links["bridge_at"][choices.sense]
     bridges = ranges(links["bridge_at"][choices.sense], counts)
     candidate = np.repeat(np.arange(len(target)), counts)
-    hub_keys = hub.row[owners(hub.at)].astype(np.int64) << 32 | hub.sense
+    hub_target = owners(hub.at)
+    hub_keys = hub.row[hub_target].astype(np.int64) << 32 | hub.sense
     order = np.argsort(hub_keys)
     keys = choices.row[target[candidate]].astype(np.int64) << 32 | links["bridge_sense"][bridges]
     at = find(hub_keys[order], keys)
@@ -26,8 +31,7 @@ def bridged_odds(choices: Choices, links: Arrays, hub: Choices, hub_chances: Arr
         candidate[at >= 0],
         links["bridge_score"][bridges[at >= 0]],
     )
-    claimed = np.maximum(np.bincount(counterpart, score), 1)[counterpart]
-    carried = np.bincount(candidate, score * hub_chances[counterpart] / claimed, len(target))
-    unclaimed = np.maximum(1 - np.bincount(target, carried), UNMATCHED) / np.diff(choices.at)
-    matched = np.minimum(np.bincount(candidate, score, len(target)), 0.9)
-    return (TRUST * np.log(carried + (1 - matched) * unclaimed[target])).astype(np.float32)
+    favour = hub_chances[counterpart] * np.diff(hub.at)[hub_target[counterpart]] / UNLINKED
+    linked = np.bincount(candidate, score, len(target))
+    carried = np.bincount(candidate, score * favour, len(target)) / np.maximum(linked, 1)
+    return (TRUST * np.log(carried + 1 - np.minimum(linked, SUREST))).astype(np.float32)

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from kg.neural.encoder import Encoder
 
 WHOLE_CONTEXT = ("neural", "definitions")
+ORDER = "prior: rank", "prior: first"
+ORDER_BESIDE_HUB = np.float32(0.5)
+"""What the order counts for where the hub, which has a prior of its own, speaks about the word."""
 Groups = Callable[[str], Arrays]
 
 
@@ -130,6 +133,9 @@ class Inventory:
     def score(self, batch: Batch, offsets: Array | None = None) -> Scores:
         """`offsets` are added to the candidates' log odds: what other dictionaries have to say."""
         features, at = self.feature_rows(batch), batch.choices.at
+        if offsets is not None:
+            is_heard = np.bincount(owners(at), offsets != 0)[owners(at)] > 0
+            features[np.ix_(is_heard, np.isin(self.features, ORDER))] *= ORDER_BESIDE_HUB
         offsets = _with_known(batch, np.zeros(len(features), np.float32) if offsets is None else offsets)
         if self._weights is None:
             return Scores(*model.softmax(np.log(features[:, 0] + np.float32(1e-12)) + offsets, at), features)

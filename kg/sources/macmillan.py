@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from parsel import Selector
 
@@ -34,7 +34,8 @@ def slug(word: str) -> str:
 
 def page_name(url: str) -> str:
     """`love_1`, for a British entry; `american/love_1` for an American one."""
-    *_, edition, name = ["", *unquote(urlsplit(url.strip()).path).lower().rstrip("/").split("/")]
+    path = re.sub(r"(?s)^(\w+:)?//[^/?#]*|[?#].*", "", url.strip())  # urlsplit would refuse a garbled host
+    *_, edition, name = ["", *unquote(path).lower().rstrip("/").split("/")]
     return f"{edition}/{name}" if edition == "american" else name
 
 

@@ -7,7 +7,7 @@ from kg.spiders.macmillan import split_index
 from kg import sources
 from kg.errors import InputError
 from kg.settings import Settings
-from kg.sources.macmillan import parse_page, slug
+from kg.sources.macmillan import page_name, parse_page, slug
 
 SENSES = """
 <li><div class="SENSE" id="wade_1__5"><div class="SENSE-BODY">
@@ -52,6 +52,19 @@ def test_a_page_gives_its_own_senses(layout):
 def test_a_page_may_have_several_parts_of_speech_or_none(label, letters):
     senses = parse_page(macmillan_page("afloat", label, "on water"), "afloat", Counter()).senses
     assert "".join(sense.pos for sense in senses) == letters
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("https://example.org/dictionary/british/Love_1/?q=a/b#c", "love_1"),
+        ("/dictionary/american/caf%C3%A9", "american/café"),
+        ("http://[/dictionary/british/love", "love"),
+        ("http://[", ""),
+    ],
+)
+def test_a_page_is_named_by_its_path_whatever_the_host(url, name):
+    assert page_name(url) == name
 
 
 def test_slugs():

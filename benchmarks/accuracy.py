@@ -14,6 +14,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+from more_itertools import powerset
 
 from kg import Settings, Tagger
 from kg.bootstrapping import rounds
@@ -102,7 +103,7 @@ def bootstrap(table, data, contents):
 
 
 def borrowing(table, contents, others, plain):
-    for lenders in [*([id] for id in others if len(others) > 1), others]:
+    for lenders in islice(powerset(others), 1, None):
         some = replace(contents, dictionaries={id: contents.dictionaries[id] for id in [WORDNET, *lenders]})
         material, name = some.material(WORDNET), " + ".join(lenders)
         groups = recompiled(plain, LENT, material)

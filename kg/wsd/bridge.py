@@ -10,6 +10,7 @@ TRUST = 0.7
 UNLINKED = 0.3
 """A sense with no counterpart is as likely as one whose counterpart has this part of an even share."""
 SUREST = 0.9
+"""No link is trusted further, so that the hub alone never rules a sense out."""
 
 
 def bridged_odds(choices: Choices, links: Arrays, hub: Choices, hub_chances: Array) -> Array:

@@ -30,6 +30,15 @@ def test_an_added_glossary_is_published_and_a_removed_one_is_gone(settings, tmp_
         run("tag", "mutex", "--inventory", "acme")
 
 
+def test_a_removal_that_was_cut_short_is_finished(graph, settings, tmp_path):
+    (tmp_path / "g.csv").write_text(GLOSSARY)
+    run("add", "table", tmp_path / "g.csv", "--name", "acme")
+    remove(graph, "acme")
+    assert "gone from the graph already" in run("remove", "acme")
+    with pytest.raises(InputError, match="no source is named"):
+        run("remove", "acme")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -1,6 +1,6 @@
 """The table of F1 at each stage, and what bootstrapping gets right. It reads the graph and changes nothing.
 
-    python benchmarks/accuracy.py DATA      about ten minutes
+    python benchmarks/accuracy.py DATA      about fifteen minutes
 
 DATA holds wsd-eval/ and gloss-tags/. Where the graph has other English dictionaries, the stages that
 borrow from them follow.

@@ -7,7 +7,6 @@ Those examples are then tagged. So are those documents, in GCIDE's senses, where
 linked the tagged WordNet sense to one of Webster's.
 """
 
-import csv
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 from kg import Settings
+from kg.align.pairs import read_lines
 from kg.contents import Contents
 from kg.evaluation.answers import blocks_of, marks_of, right_candidates
 from kg.evaluation.refit import ENCODER_HOLDS_OUT
@@ -72,7 +72,7 @@ def example_marks(units, answers):
 
 
 def sense_defined(table, lemma, definition):
-    records = [table.record(table.pair_sense[pair]) for pair in table.pairs_of_lemma(np.uint64(term(lemma)))]
+    records = [table.record(table.pair_sense[pair]) for pair in table.pairs_of_lemma(term(lemma))]
     definitions = {record[0]: record[3] for record in records}
     best = process.extractOne(
         definition, definitions, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=80
@@ -82,10 +82,9 @@ def sense_defined(table, lemma, definition):
 
 def annotators_links(path, wordnet, webster):
     links = defaultdict(set)
-    with path.open(encoding="utf-8") as file:
-        for lemma, _, ours, theirs, relation in csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if relation not in ("none", "related"):
-                links[sense_defined(wordnet, lemma, ours)].add(sense_defined(webster, lemma, theirs))
+    for _, (lemma, _, ours, theirs, relation) in read_lines(path):
+        if relation not in ("none", "related"):
+            links[sense_defined(wordnet, lemma, ours)].add(sense_defined(webster, lemma, theirs))
     return {sense: linked - {None} for sense, linked in links.items() if sense}
 
 

@@ -49,9 +49,11 @@ def left_out(graph: Graph, previous: Snapshot | None) -> list[str]:
 
 def is_half_removed(graph: Graph, settings: Settings, source_id: str) -> bool:
     """Whether a removal was cut short after the graph lost the source, and before the snapshot did."""
+    if stored_source(graph, source_id) is not None:
+        return False
     snapshot = last_published(SnapshotStore(settings))
     published = snapshot.manifest["sources"] if snapshot else ()
-    return any(source["id"] == source_id for source in published) and stored_source(graph, source_id) is None
+    return any(source["id"] == source_id for source in published)
 
 
 def build(

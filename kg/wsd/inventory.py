@@ -107,6 +107,7 @@ class Inventory:
             f"{name}: {feature}" for name, scorer in self.scorers.items() for feature in scorer.features
         ]
         self.scorer_of = np.array([feature.partition(":")[0] for feature in self.features])
+        self._is_order = np.isin(self.features, ORDER)
         self._familiarity = self.groups("prior")["familiarity"]
         self._weights = None
         if weights:
@@ -134,8 +135,9 @@ class Inventory:
         """`offsets` are added to the candidates' log odds: what other dictionaries have to say."""
         features, at = self.feature_rows(batch), batch.choices.at
         if offsets is not None:
-            is_heard = np.bincount(owners(at), offsets != 0)[owners(at)] > 0
-            features[np.ix_(is_heard, np.isin(self.features, ORDER))] *= ORDER_BESIDE_HUB
+            target = owners(at)
+            is_heard = np.bincount(target, offsets != 0)[target] > 0
+            features[np.ix_(is_heard, self._is_order)] *= ORDER_BESIDE_HUB
         offsets = _with_known(batch, np.zeros(len(features), np.float32) if offsets is None else offsets)
         if self._weights is None:
             return Scores(*model.softmax(np.log(features[:, 0] + np.float32(1e-12)) + offsets, at), features)

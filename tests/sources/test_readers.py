@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from source_samples import FOLDOC, GCIDE, GLOSSARY, LMF, TEI, write_dictd, write_nkjp_text
 
@@ -22,7 +22,7 @@ from kg.sources.dictd import gcide, plain
 from kg.sources.ili import read_map
 from kg.sources.spacing import join_tokens
 
-quick = settings(max_examples=60)
+quick = settings(max_examples=60, suppress_health_check=list(HealthCheck))
 
 
 def senses(entries):
@@ -251,7 +251,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=200)
+@settings(quick, max_examples=200)
 @given(st.lists(st.sampled_from([*PIECES, "word ", "; as, "]) | st.text(max_size=3)).map("".join))
 def test_dictd_parsers_give_whole_senses_from_any_text(text):
     for entry in *gcide.parse(f"A \\A\\ {text}", Counter()), *plain.parse_all([(["a"], text)], Counter()):

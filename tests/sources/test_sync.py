@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from graph_state import graph_state
-from hypothesis import given
+from hypothesis import HealthCheck, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
@@ -356,7 +356,7 @@ VERSIONS = st.dictionaries(
 )
 
 
-@hypothesis_settings(max_examples=25)
+@hypothesis_settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(VERSIONS)
 def test_whatever_came_before_the_graph_ends_as_the_last_file_says(graph, ask, version):
     sync(graph, TOY, [entry(word, *definitions) for word, definitions in version.items()], force=True)
